@@ -17,11 +17,11 @@ records: $(ENV)/ready
 
 publish: records
 	$(RUN) tastenet run --cores $(CORES) $(CONFIG)
-	$(RUN) python -m tastenet.pipeline.publishing publish "$(STUDY)"
+	$(RUN) python -m tastenet.study.pipeline.publishing publish "$(STUDY)"
 
 verify: $(ENV)/ready
 	$(RUN) tastenet run "results/$(STUDY)/metrics.csv" "results/$(STUDY)/plan.json" --cores $(CORES) $(CONFIG)
-	$(RUN) python -m tastenet.pipeline.publishing verify "$(STUDY)"
+	$(RUN) python -m tastenet.study.pipeline.publishing verify "$(STUDY)"
 
 test: lint
 	$(RUN) python -m pytest -m "not slow"

@@ -1,8 +1,8 @@
 import sys
 
 from tastenet.errors import InputError
-from tastenet.pipeline.plan import Plan
-from tastenet.pipeline.preflight import check_own_files
+from tastenet.study.pipeline.plan import Plan
+from tastenet.study.pipeline.preflight import check_own_files
 
 try:
     PLAN = Plan(config)

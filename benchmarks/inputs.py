@@ -19,8 +19,8 @@ from tastenet.features import compatibility
 from tastenet.features.labels import UNLABELLED, Labels
 from tastenet.models.networks.estimation import direct_parents, estimate, labelled_counts
 from tastenet.models.rules import Baskets, RuleSettings
-from tastenet.pipeline.plan import TrialPlan
 from tastenet.store import Result
+from tastenet.study.pipeline.plan import TrialPlan
 
 Scorer = Callable[[np.ndarray], float]
 RATING_HOLDOUT = 0.1

@@ -13,8 +13,8 @@ from tastenet.data.ratings import Pairs
 from tastenet.data.splits import Protocol, partition
 from tastenet.features.labels import Labels
 from tastenet.models.contract import Problem
-from tastenet.pipeline import code
 from tastenet.store import Result
+from tastenet.study.pipeline import code
 
 
 def read(folder: Path) -> Timed:

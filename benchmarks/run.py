@@ -20,8 +20,8 @@ from tastenet.bundle import ROOT
 from tastenet.commands.run import snakemake
 from tastenet.data.dataset import Dataset
 from tastenet.errors import InputError
-from tastenet.pipeline.plan import Plan
 from tastenet.store import Result, staged
+from tastenet.study.pipeline.plan import Plan
 
 COLUMNS = [
     "stage", "dataset", "peer", "seconds", "peer_seconds", "speedup", "peak_mb", "peer_peak_mb",

@@ -13,9 +13,9 @@ import pandas as pd
 from tastenet.bundle import ROOT
 from tastenet.commands.run import snakemake
 from tastenet.errors import InputError
-from tastenet.pipeline import resources
-from tastenet.pipeline.plan import Plan
 from tastenet.store import Result, staged
+from tastenet.study.pipeline import resources
+from tastenet.study.pipeline.plan import Plan
 
 NAME = "ml-25m"  # of the release, the data set and the trial
 LIMIT_MB = 6000

@@ -14,8 +14,8 @@ from pyarrow import csv
 from scipy.special import expit, ndtri
 
 from tastenet.errors import InputError
-from tastenet.pipeline.loading import read_yaml
 from tastenet.store import staged
+from tastenet.study.pipeline.loading import read_yaml
 
 RATINGS, USERS, FILMS, GENOME_FILMS, GENOME_TAGS = 25_000_095, 162_541, 62_423, 13_816, 1_128
 MIN_USER_RATINGS = 20

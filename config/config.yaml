@@ -57,9 +57,6 @@ features:
       screening_rows: 1000000
     validation: 0.2
     reported: [masterpiece, horrible, depressing, realistic, compassionate, unique]
-  signals:  # history is cut into `parts`, and `folds` of them give the taste network its training rows
-    folds: 5
-    parts: 5
 
 # A model is the file of its name in analysis/tastenet/models/, unless `module` names another.
 # Each file's Settings class lists what else can be set.
@@ -72,26 +69,10 @@ models:
     network_reported: {module: network, reported: true}
     logistic: {module: network_logistic}
     network_learned: {search: hill_climbing, score: bic}
-    taste_network: {}
-    named_network: {module: taste_network, without: [similar_viewers]}
-    boosting: {}
-    bayesian_factors: {time: false}  # as in the taste network, so that both know the same
   preference3:
     majority: {}
     movie_mean: {}
     network: {}
-    taste_network:
-      states: {film_quality: 7, named_match: 7, similar_viewers: 7, lean: 7, steadiness: 2, neutrality: 7}
-    boosting: {leaves: [15], learning_rates: [0.2]}
-  rating:
-    bayesian_factors: {}
-  like:
-    bayesian_factors: {}
-  like_no3:
-    bayesian_factors: {}
-  ranking:
-    ease: {}
-    recommender: {}
 
 analyses:
   structures: {resamples: 50}
@@ -105,26 +86,3 @@ experiments:
     models:
       preference3: [majority, movie_mean, network, taste_network, boosting]
     analyses: [structures, segments, metadata]
-  taste:
-    models:
-      preference: [majority, movie_mean, movie_mean_lean, named_network, taste_network, boosting]
-    analyses: [taste_nodes]
-  taste_reading:
-    models:
-      preference: [bayesian_factors]
-    analyses: [taste_reading, slices, fold_in]
-  over_time:
-    models:
-      preference: [movie_mean_lean, network, taste_network]
-  factor_ratings:
-    models:
-      rating: [bayesian_factors]
-  factor_likes:
-    models:
-      like: [bayesian_factors]
-  factor_likes_no3:
-    models:
-      like_no3: [bayesian_factors]
-  ranking:
-    models:
-      ranking: [popularity, ease, recommender]

@@ -1,3 +1,29 @@
+# The factor model and the recommender.
+models:
+  rating:
+    bayesian_factors: {}
+  like:
+    bayesian_factors: {}
+  like_no3:
+    bayesian_factors: {}
+  ranking:
+    ease: {}
+    recommender: {}
+
+experiments:
+  factor_ratings:
+    models:
+      rating: [bayesian_factors]
+  factor_likes:
+    models:
+      like: [bayesian_factors]
+  factor_likes_no3:
+    models:
+      like_no3: [bayesian_factors]
+  ranking:
+    models:
+      ranking: [popularity, ease, recommender]
+
 # The long runs of `make records`, under the protocols of the published scores in config/targets.yaml.
 # A study gets those whose data set it has. Every setting was chosen on validation rows.
 records:

@@ -117,7 +117,7 @@ command -v tastenet >/dev/null || fail "tastenet is missing: run make .conda/rea
 
 # The jobs will have no network, so the embedding model is fetched first.
 python -c "from tastenet.features.synonyms import embed
-from tastenet.pipeline.loading import load_config
+from tastenet.study.pipeline.loading import load_config
 embed(['film'], load_config({})[0].features['synonyms']['model'])"
 export HF_HUB_OFFLINE=1
 

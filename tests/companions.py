@@ -7,10 +7,10 @@ from pathlib import Path
 
 import yaml
 
-from tastenet.analyses.trial import Trial
 from tastenet.data.splits import Protocol, partition
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
+from tastenet.study.analyses.trial import Trial
 
 ROOT = Path(__file__).parents[1]
 CONFIG = yaml.safe_load((ROOT / "config/companions.yaml").read_text(encoding="utf-8"))

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tastenet.pipeline.fitting import build_features, fit_model
-from tastenet.pipeline.job import attempt
-from tastenet.pipeline.plan import Plan
 from tastenet.store import Result
+from tastenet.study.pipeline.fitting import build_features, fit_model
+from tastenet.study.pipeline.job import attempt
+from tastenet.study.pipeline.plan import Plan
 
 QUICK_FACTORS = {"rank": 7, "sweeps": 12, "burn_in": 4, "components": 4}
 QUICK = {

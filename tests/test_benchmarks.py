@@ -14,8 +14,8 @@ from tastenet.bundle import ROOT
 from tastenet.data.movielens import read_genome, read_release, read_sample
 from tastenet.errors import InputError
 from tastenet.features.labels import Labels
-from tastenet.pipeline.plan import Plan
 from tastenet.store import Result
+from tastenet.study.pipeline.plan import Plan
 
 OURS = run.Measured(seconds=1.0, peak_mb=100, repeats=5, quality=0.86)
 

@@ -18,7 +18,7 @@ import synthetic
 from building import TINY, Project
 from tastenet.bundle import ROOT
 from tastenet.models.networks.network import TARGET
-from tastenet.pipeline.loading import merged
+from tastenet.study.pipeline.loading import merged
 
 AWKWARD = ["<script>alert(1)</script>", "$5 # *a* @b $", "{{< x >}}", "=1+1", "`a` | \\b _c_ [d](e)"]
 OWN = {

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import synthetic
-from tastenet.analyses.trial import Trial
 from tastenet.data.splits import Protocol, partition
 from tastenet.evaluation.bootstrap import Bootstrap, Estimate
 from tastenet.evaluation.classification import auc_metrics
 from tastenet.evaluation.rating import inside_90
 from tastenet.models.contract import Prediction, best_unseen
+from tastenet.study.analyses.trial import Trial
 
 TRIAL = Trial(*partition(synthetic.dataset(), Protocol(per_user=True, holdout=0.3), 1), seed=1)
 seeds = st.integers(0, 10**6)

@@ -7,11 +7,11 @@ import pytest
 
 from tastenet.bundle import PACKAGE
 from tastenet.errors import InputError
-from tastenet.pipeline import code
-from tastenet.pipeline.job import job
-from tastenet.pipeline.plan import Plan
-from tastenet.pipeline.publishing import compare
 from tastenet.store import staged
+from tastenet.study.pipeline import code
+from tastenet.study.pipeline.job import job
+from tastenet.study.pipeline.plan import Plan
+from tastenet.study.pipeline.publishing import compare
 
 FLOW = [
     "data",
@@ -82,7 +82,10 @@ def test_imports_run_against_the_flow_of_data_only():
     wrong = []
     for file in PACKAGE.rglob("*.py"):
         for used in code.imported(file):
-            own, other = (path.relative_to(PACKAGE).parts[0] for path in (file, used))
+            own, other = (
+                path.relative_to(PACKAGE).as_posix().removeprefix("study/").partition("/")[0]
+                for path in (file, used)
+            )
             if own in FLOW and other in FLOW and FLOW.index(other) > FLOW.index(own):
                 wrong.append((file.name, used.name))
         assert not re.search(r"^\s*(import|from) snakemake", file.read_text(), re.MULTILINE)

@@ -9,13 +9,13 @@ from companions import CONFIG, REPORTED, ROOT, run, trial_of
 from tastenet.data.dataset import assemble
 from tastenet.data.splits import Protocol
 from tastenet.evaluation.bootstrap import Estimate
-from tastenet.figures import study_b, study_c, study_d, study_e
-from tastenet.figures.style import to_svg
-from tastenet.paper import measures
-from tastenet.paper.manuscript import environment
-from tastenet.paper.replication import Claim, claims, judge
-from tastenet.results import Results
 from tastenet.store import Result
+from tastenet.study.figures import study_b, study_c, study_d, study_e
+from tastenet.study.figures.style import to_svg
+from tastenet.study.paper import measures
+from tastenet.study.paper.manuscript import environment
+from tastenet.study.paper.replication import Claim, claims, judge
+from tastenet.study.results import Results
 
 SECTIONS = ["companions", "study-b", "study-c", "study-d", "study-e"]
 

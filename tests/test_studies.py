@@ -11,7 +11,7 @@ import releases
 import synthetic
 from building import TINY, Project
 from tastenet.bundle import ROOT
-from tastenet.pipeline.loading import merged
+from tastenet.study.pipeline.loading import merged
 
 
 def paper_text(folder):

@@ -4,11 +4,11 @@ import pytest
 
 import synthetic
 from companions import rmse, run, trial_of
-from tastenet.analyses.personalising import pays_from
 from tastenet.data.own.reader import read_own
 from tastenet.data.own.settings import ReadingSettings
 from tastenet.errors import LeftOut
 from tastenet.models import user_knn
+from tastenet.study.analyses.personalising import pays_from
 
 
 def survey_trial(folder, name="survey.xlsx"):

@@ -6,7 +6,6 @@ from sklearn.metrics import pairwise_distances, silhouette_score
 
 import synthetic
 from companions import CONFIG, REPORTED, run, trial_of, values_of
-from tastenet.analyses.clusters import elbow, silhouette
 from tastenet.data.dataset import assemble
 from tastenet.data.movielens import read_release
 from tastenet.data.ratings import Pairs
@@ -15,6 +14,7 @@ from tastenet.features.like_table import LikeTable
 from tastenet.models import classifier
 from tastenet.models.contract import NO_FILM
 from tastenet.store import Result
+from tastenet.study.analyses.clusters import elbow, silhouette
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ import pytest
 
 import synthetic
 from companions import rmse, run, trial_of
-from tastenet.analyses.residuals import hand_case
 from tastenet.data.movielens import read_release
+from tastenet.study.analyses.residuals import hand_case
 
 
 def test_u1_gives_the_check_values(real_data):

@@ -20,9 +20,9 @@ models.hybrid: *forest
 models.ease: {mb: 600}
 models.recommender: {threads: 4, mb: 700, mb_per_million: 185}
 
-analyses.original: {mb: 750, mb_per_million: 140}
-analyses.metadata: {mb: 700, mb_per_million: 125}
-analyses.structures: &reads_networks {mb: 650, mb_per_million: 90}
-analyses.taste_reading: *reads_networks
-analyses.fold_in: {threads: 4, mb: 650, mb_per_million: 90}
-analyses.clusters: {mb: 650}
+study.analyses.original: {mb: 750, mb_per_million: 140}
+study.analyses.metadata: {mb: 700, mb_per_million: 125}
+study.analyses.structures: &reads_networks {mb: 650, mb_per_million: 90}
+study.analyses.taste_reading: *reads_networks
+study.analyses.fold_in: {threads: 4, mb: 650, mb_per_million: 90}
+study.analyses.clusters: {mb: 650}

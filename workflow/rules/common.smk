@@ -1,12 +1,12 @@
 import re
 import time
 
-from tastenet.pipeline import resources as measured
+from tastenet.study.pipeline import resources as measured
 from tastenet.bundle import PACKAGE, ROOT
-from tastenet.pipeline.code import sources
-from tastenet.pipeline.interpreter import call_python_by_name_if_needed
-from tastenet.pipeline.job import repeat_causes
-from tastenet.pipeline.plan import TASKS
+from tastenet.study.pipeline.code import sources
+from tastenet.study.pipeline.interpreter import call_python_by_name_if_needed
+from tastenet.study.pipeline.job import repeat_causes
+from tastenet.study.pipeline.plan import TASKS
 
 RESULTS = str(PLAN.folder)
 TRIAL = f"{RESULTS}/trials/{{trial}}"
@@ -17,7 +17,9 @@ SEED = PLAN.config.seed
 LABELS = PLAN.config.labels.model_dump()
 DOWNLOADS = sorted({name for source in PLAN.sources.values() for name in source.downloads})
 FIGURE_MODULES = sorted(
-    path.stem for path in (PACKAGE / "figures").glob("*.py") if "\nFIGURES = " in path.read_text("utf-8")
+    path.stem
+    for path in (PACKAGE / "study/figures").glob("*.py")
+    if "\nFIGURES = " in path.read_text("utf-8")
 )
 
 # Snakemake puts a job's threads in OMP_NUM_THREADS. They go to numba alone: BLAS and OpenMP add up
@@ -90,7 +92,7 @@ class Steps:
         return measured.memory_mb(self.step(wildcards).module, source_of(wildcards).millions)
 
 
-FEATURES = Steps("features/{name}", "tastenet.pipeline.fitting")
-MODELS = Steps("{task}/{name}", "tastenet.pipeline.fitting")
-ANALYSES = Steps("analyses/{name}", "tastenet.pipeline.scoring")
+FEATURES = Steps("features/{name}", "tastenet.study.pipeline.fitting")
+MODELS = Steps("{task}/{name}", "tastenet.study.pipeline.fitting")
+ANALYSES = Steps("analyses/{name}", "tastenet.study.pipeline.scoring")
 CATALOGUE = PLAN.sources[PLAN.config.catalogue.dataset]

@@ -22,7 +22,7 @@ rule dataset:
     """Read a release, the sample or a user's files into the common schema."""
     input:
         files=lambda wildcards: source_of(wildcards).inputs,
-        code=sources("tastenet.pipeline.datasets"),
+        code=sources("tastenet.study.pipeline.datasets"),
     output:
         directory(f"data/processed/{PLAN.config.study}/{{dataset}}"),
     log:
@@ -44,7 +44,7 @@ rule partition:
     """Split a data set before anything is estimated."""
     input:
         dataset=lambda wildcards: source_of(wildcards).folder,
-        code=sources("tastenet.pipeline.partitions"),
+        code=sources("tastenet.study.pipeline.partitions"),
     output:
         history=directory(f"{TRIAL}/history"),
         holdout=directory(f"{TRIAL}/holdout"),

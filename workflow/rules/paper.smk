@@ -22,7 +22,9 @@ rule figures:
     input:
         plan=f"{RESULTS}/plan.json",
         results=PLAN.outputs(),
-        code=lambda wildcards: sources("tastenet.pipeline.drawing", f"tastenet.figures.{wildcards.name}"),
+        code=lambda wildcards: sources(
+            "tastenet.study.pipeline.drawing", f"tastenet.study.figures.{wildcards.name}"
+        ),
     output:
         directory(f"{RESULTS}/figures/{{name}}"),
     log:
@@ -45,7 +47,9 @@ rule render:
         results=PLAN.outputs(),
         figures=expand(f"{RESULTS}/figures/{{name}}", name=FIGURE_MODULES),
         text=sorted(path for path in (ROOT / "report").rglob("*") if path.is_file()),
-        code=sources(*(f"tastenet.paper.{path.stem}" for path in (PACKAGE / "paper").glob("*.py"))),
+        code=sources(
+            *(f"tastenet.study.paper.{path.stem}" for path in (PACKAGE / "study/paper").glob("*.py"))
+        ),
     output:
         directory(f"{RESULTS}/rendered"),
     log:

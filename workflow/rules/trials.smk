@@ -54,7 +54,7 @@ rule scores:
         history=f"{TRIAL}/history",
         holdout=f"{TRIAL}/holdout",
         models=lambda wildcards: [PLAN.path(wildcards.trial, path) for path in models_of(wildcards)],
-        code=sources("tastenet.pipeline.scoring"),
+        code=sources("tastenet.study.pipeline.scoring"),
     output:
         directory(f"{TRIAL}/scores/{{task}}"),
     log:
@@ -104,7 +104,7 @@ rule metrics:
     """Gather every score."""
     input:
         scores=[entry["path"] for entry in PLAN.scored(PLAN.trials)],
-        code=sources("tastenet.pipeline.scoring"),
+        code=sources("tastenet.study.pipeline.scoring"),
     output:
         report(f"{RESULTS}/metrics.csv", category="Scores"),
     log:
@@ -125,7 +125,7 @@ rule metrics:
 use rule metrics as records_table with:
     input:
         scores=[entry["path"] for entry in PLAN.scored(PLAN.records)],
-        code=sources("tastenet.pipeline.scoring"),
+        code=sources("tastenet.study.pipeline.scoring"),
     output:
         f"{RESULTS}/records.csv",
     log:

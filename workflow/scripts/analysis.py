@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from tastenet.pipeline.job import attempt, job
-from tastenet.pipeline.scoring import run_analysis
+from tastenet.study.pipeline.job import attempt, job
+from tastenet.study.pipeline.scoring import run_analysis
 
 with job(snakemake.log[0]):
     trial, params = Path(snakemake.input.history).parent, snakemake.params

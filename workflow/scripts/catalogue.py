@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from tastenet.pipeline.job import job
 from tastenet.recommend.training import train_catalogue
+from tastenet.study.pipeline.job import job
 
 with job(snakemake.log[0]):
     params = snakemake.params

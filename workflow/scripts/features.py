@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from tastenet.pipeline.fitting import build_features
-from tastenet.pipeline.job import attempt, job
+from tastenet.study.pipeline.fitting import build_features
+from tastenet.study.pipeline.job import attempt, job
 
 with job(snakemake.log[0]):
     trial, params = Path(snakemake.input.history).parent, snakemake.params

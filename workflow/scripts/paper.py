@@ -1,8 +1,8 @@
 import shutil
 from pathlib import Path
 
-from tastenet.pipeline.job import job
 from tastenet.store import staged
+from tastenet.study.pipeline.job import job
 
 with job(snakemake.log[0]):
     for paper in map(Path, snakemake.output):

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from tastenet.pipeline.job import job
-from tastenet.pipeline.partitions import split_dataset
+from tastenet.study.pipeline.job import job
+from tastenet.study.pipeline.partitions import split_dataset
 
 with job(snakemake.log[0]):
     params = snakemake.params

@@ -1,9 +1,9 @@
 from pathlib import Path
 
 from tastenet.bundle import ROOT
-from tastenet.paper.render import render
-from tastenet.pipeline.job import job
-from tastenet.results import Results
+from tastenet.study.paper.render import render
+from tastenet.study.pipeline.job import job
+from tastenet.study.results import Results
 
 with job(snakemake.log[0]):
     results = Results(Path(snakemake.input.plan).parent)

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from tastenet.pipeline.job import attempt, job
-from tastenet.pipeline.scoring import score_task
+from tastenet.study.pipeline.job import attempt, job
+from tastenet.study.pipeline.scoring import score_task
 
 with job(snakemake.log[0]):
     trial, params = Path(snakemake.input.history).parent, snakemake.params

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from tastenet.bundle import ROOT
 from tastenet.errors import InputError
-from tastenet.paper.quarto import find_quarto
+from tastenet.study.paper.quarto import find_quarto
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,0 +1,36 @@
+"""Does study A's network gain from genres and decades beside the film's other characteristics?"""
+
+from dataclasses import replace
+
+from tastenet.data.characteristics import genres_and_decades
+from tastenet.errors import LeftOut
+from tastenet.features import compatibility
+from tastenet.models import network
+from tastenet.settings import StrictSettings
+from tastenet.store import Result
+from tastenet.study.analyses.trial import Trial
+
+NEEDS = ("features/synonyms", "features/compatibility", "preference/network")
+
+
+def run(trial: Trial, settings: StrictSettings) -> Result:
+    films, genres = trial.history.characteristics, genres_and_decades(trial.history.movies)
+    if films.kind == "genres" or not genres.names:
+        raise LeftOut("it needs genres or years, and other characteristics to set them beside")
+    predictions = {"network": trial.stored("preference/network")}
+    chosen = compatibility.Settings(**trial.needs["features/compatibility"].facts["settings"])
+    network_settings = network.Settings(**predictions["network"].details.facts["settings"])
+    problem, parents = trial.problem("preference"), {}
+    for name, described in {
+        "With genres and decades": films.beside(genres),
+        "Genres and decades alone": genres,
+    }.items():
+        history = replace(trial.history, description=described)
+        features = compatibility.build(
+            history, problem.queries, trial.labels, trial.seed, trial.needs, chosen
+        )
+        variant = replace(problem, history=history, needs={"features/compatibility": features})
+        predictions[name] = network.predict(variant, network_settings)
+        parents[name] = predictions[name].details.facts["features"]
+    added = [name for name in parents["With genres and decades"] if name not in films.names]
+    return trial.score("preference", predictions).result | Result({"parents": parents, "added": added})

@@ -1,0 +1,85 @@
+"""Merges the configuration files with the user's overrides, and checks the outcome."""
+
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from tastenet.bundle import ROOT
+from tastenet.data.own.settings import ReadingSettings
+from tastenet.errors import InputError
+from tastenet.study.pipeline.config import NAME, Config
+
+OWN = "own"
+OWN_FILES = ("ratings", "movies", "test", "characteristics")
+
+
+def read_yaml(name: str) -> dict[str, Any]:
+    try:
+        return yaml.load((ROOT / name).read_text(encoding="utf-8"), yaml.CSafeLoader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from error
+
+
+def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Later layers win; mappings are merged key by key."""
+    result: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            both = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
+            result[key] = merged(result[key], value) if both else value
+    return result
+
+
+def checked[T: BaseModel](shape: type[T], values: Mapping[str, Any], where: str = "") -> T:
+    try:
+        return shape.model_validate(values)
+    except ValidationError as error:
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        key = ".".join(map(str, [where, *problem["loc"]])).strip(".")
+        if problem["type"] == "extra_forbidden":
+            known = [*shape.model_fields, *([] if where else ReadingSettings.model_fields)]
+            raise InputError(f"Unknown setting {key}.{hint(str(problem['loc'][-1]), known)}") from error
+        raise InputError(f"Bad setting {key}: {problem['msg']}.") from error
+
+
+def hint(name: str, known: Iterable[str]) -> str:
+    return "".join(f" Did you mean {close}?" for close in get_close_matches(name, list(known), n=1))
+
+
+def load_config(overrides: Mapping[str, Any]) -> tuple[Config, ReadingSettings]:
+    reading = {key: value for key, value in overrides.items() if key in ReadingSettings.model_fields}
+    overrides = {key: value for key, value in overrides.items() if key not in reading}
+    layers = [
+        read_yaml(f"config/{name}.yaml") for name in ("config", "companions", "merges", "taste", "records")
+    ]
+    study = str(overrides.get("study", OWN if overrides.get("ratings") else layers[0]["study"]))
+    for key in overrides.keys() - Config.model_fields.keys():
+        raise InputError(
+            f"Unknown setting {key}.{hint(key, [*Config.model_fields, *ReadingSettings.model_fields])}"
+        )
+    config = merged(*layers, _study_layer(study, overrides), overrides, {"study": study})
+    return checked(Config, config), checked(ReadingSettings, reading)
+
+
+def _study_layer(study: str, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    built_in = sorted({path.stem for path in (ROOT / "config/studies").glob("*.yaml")} - {OWN})
+    if not re.fullmatch(NAME, study) or study.lower() == "published":
+        raise InputError(f"{study!r} cannot name a study: use letters, digits, - and _, and not 'published'.")
+    if overrides.get("ratings"):
+        if study.lower() in built_in:
+            raise InputError(
+                f"study={study} has its own ratings. Give yours another name, such as study=mine."
+            )
+        return read_yaml(f"config/studies/{OWN}.yaml")
+    for key in OWN_FILES:
+        if overrides.get(key):
+            raise InputError(f"{key}=FILE goes with your own ratings: add ratings=FILE.")
+    if study in built_in:
+        return read_yaml(f"config/studies/{study}.yaml")
+    if "trials" not in overrides:
+        raise InputError(f"There is no study {study}. Choose {', '.join(built_in)}, or add ratings=FILE.")
+    return {}
