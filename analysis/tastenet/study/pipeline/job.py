@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tastenet.errors import InputError, LeftOut
-from tastenet.store import Result
+from tastenet.store import Result, Stored, as_result
 
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 FAILED = "Failed: "
@@ -50,11 +50,11 @@ def repeat_causes(logs: Path, since: float) -> None:
             print(f"{log}: {text.partition('\n\nTraceback')[0]}", file=sys.stderr)
 
 
-def attempt(work: Callable[[], Result]) -> Result:
+def attempt(work: Callable[[], Stored | Result]) -> Result:
     """The work's result with its cost among the facts, or the reason why the data cannot support it."""
     start = time.perf_counter()
     try:
-        result = work()
+        result = as_result(work())
     except LeftOut as reason:
         return Result(left_out=str(reason))
     cost = {"seconds": time.perf_counter() - start, "peak_mb": peak_mb()}
