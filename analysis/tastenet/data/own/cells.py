@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tastenet.data.archive import Archive
-from tastenet.data.own.binary import read_parquet, read_workbook
+from tastenet.data.own.binary import _array_text, read_parquet, read_workbook
 from tastenet.data.own.delimited import read_delimited
 from tastenet.data.own.limits import check_size
 from tastenet.data.own.settings import ReadingSettings
@@ -55,6 +56,17 @@ class Cells:
         return InputError(f"{self.path}, line {self.lines[row]}: {cause}")
 
 
+@dataclass(frozen=True)
+class Frame:
+    """A DataFrame, and what messages call it."""
+
+    frame: pd.DataFrame
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
 def read_cells(path: Path, settings: ReadingSettings) -> Cells:
     """The format is told by the content, whatever the file is called. Of a zip, ratings.csv is read."""
     columns, separator, sheet = _read_columns(path, settings)
@@ -76,6 +88,17 @@ def filled(column: pa.ChunkedArray) -> np.ndarray:
 
 
 def _read_columns(path: Path, settings: ReadingSettings) -> tuple[list[pa.ChunkedArray], str, str | None]:
+    if isinstance(path, Frame):
+        parts = (
+            (
+                pa.array([str(name)]),
+                pa.chunked_array(pa.array(column)).combine_chunks()
+                if isinstance(pa.array(column), pa.ChunkedArray)
+                else pa.array(column),
+            )
+            for name, column in path.frame.items()
+        )
+        return [pa.chunked_array([name, _array_text(values)]) for name, values in parts], "", None
     if not path.is_file():
         raise InputError(f"{path} is not a file." if path.exists() else f"{path} does not exist.")
     check_size(path, "bytes", path.stat().st_size)

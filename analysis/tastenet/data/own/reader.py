@@ -3,21 +3,25 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api.types import union_categoricals
 
-from tastenet.data.characteristics import Characteristics, genres_and_decades
+from tastenet.data.characteristics import Characteristics, TagApplications, genres_and_decades
 from tastenet.data.dataset import Dataset, assemble
 from tastenet.data.movielens import split_year
+from tastenet.data.own import table as names
+from tastenet.data.own.cells import Frame
 from tastenet.data.own.described import from_columns, read_characteristics
-from tastenet.data.own.films import film_rows, read_movies
+from tastenet.data.own.films import film_rows, open_table, read_movies
 from tastenet.data.own.layouts import Reading, read_ratings
 from tastenet.data.own.sentinels import screen
 from tastenet.data.own.settings import ReadingSettings
-from tastenet.data.own.values import shown
+from tastenet.data.own.times import read_times
+from tastenet.data.own.values import read_ids, shown
 from tastenet.errors import InputError
 
 IDS = ("user_id", "movie_id")
@@ -25,18 +29,29 @@ IN_BOTH = "also in the test file"
 
 
 def read_own(
-    ratings: Path,
-    settings: ReadingSettings,
+    ratings: Any,
+    settings: ReadingSettings | None = None,
     *,
-    movies: Path | None = None,
-    test: Path | None = None,
-    characteristics: Path | None = None,
+    movies: Any = None,
+    test: Any = None,
+    characteristics: Any = None,
+    tags: Any = None,
+    max_tags: int = 1000,
 ) -> Dataset:
     """The rows of `test` become the given holdout. Any fault in a file is an `InputError`.
 
     The facts are `layout` (long or wide), `columns` (role: the column's name), `dropped` (reason: count),
     `notes` (sentences, which may quote the file) and, with a film table, `movie_columns`.
     """
+    settings = settings or ReadingSettings()
+    given = {
+        "ratings": ratings,
+        "items": movies,
+        "test": test,
+        "characteristics": characteristics,
+        "tags": tags,
+    }
+    ratings, movies, test, characteristics, tags = (_source(*pair) for pair in given.items())
     reading = read_ratings(ratings, settings)
     if test is not None:
         reading = _with_holdout(reading, read_ratings(test, settings), test)
@@ -78,6 +93,16 @@ def read_own(
     description = data.description
     if characteristics is not None:
         description = read_characteristics(characteristics, general, data.movies)
+    elif tags is not None:
+        table, roles = _with_roles(
+            tags, {"user": names.USER, "movie": names.FILM, "tag": ("tags?",)}, ("movie", "tag")
+        )
+        text = {role: pd.Series(read_ids(table[place], tags)).astype("str") for role, place in roles.items()}
+        tagger = text.get("user", pd.Series(np.arange(len(table))).astype("str"))
+        user = pd.Index(data.users["user_id"]).get_indexer(tagger) if "user" in text else -1
+        movie = pd.Index(data.movies["movie_id"]).get_indexer(text["movie"])
+        applied = pd.DataFrame({"user": user, "movie": movie, "tagger": tagger, "tag": text["tag"]})
+        description = TagApplications(applied[movie >= 0].dropna(), data.n_movies, max_tags)
     elif catalogue is not None and not numbers.empty:
         own = from_columns(numbers, film_rows(pd.Index(catalogue["movie_id"]), data.movies), data.n_movies)
         usual = genres_and_decades(data.movies)
@@ -85,6 +110,38 @@ def read_own(
         labels = [*own.names, *(name for name in usual.names if name not in own.names)]
         description = Characteristics("own", labels, np.hstack([own.relevance, usual.relevance[:, new]]))
     return replace(data, description=description, facts=facts)
+
+
+def read_pairs(pairs: Any, settings: ReadingSettings | None = None) -> pd.DataFrame:
+    """`user` and `item` as text and, if the table has times, `timestamp` in seconds, in the table's order."""
+    source = _source("pairs", pairs)
+    table, roles = _with_roles(
+        source, {"user": names.USER, "item": names.FILM, "time": names.TIME}, ("user", "item")
+    )
+    rows = pd.DataFrame(
+        {role: pd.Series(read_ids(table[roles[role]], source)).astype("str") for role in ("user", "item")}
+    )
+    if "time" in roles:
+        rows["timestamp"] = read_times(table[roles["time"]], settings and settings.day_first, source).astype(
+            np.int64
+        )
+    return rows
+
+
+def _with_roles(
+    source: Any, known: names.Names, needed: tuple[str, ...]
+) -> tuple[names.Table, dict[str, int]]:
+    table = open_table(source, ReadingSettings(), {"id": names.FILM, **known})
+    roles = names.find_roles(table.header, known)
+    if not roles.keys() >= set(needed):
+        raise InputError(f"{source} needs columns called {' and '.join(needed)}. It has {table.listing()}.")
+    return table, roles
+
+
+def _source(name: str, table: Any) -> Any:
+    if isinstance(table, pd.DataFrame):
+        return Frame(table, f"The table given as {name}")
+    return None if table is None else Path(table)
 
 
 def _with_holdout(train: Reading, test: Reading, path: Path) -> Reading:
