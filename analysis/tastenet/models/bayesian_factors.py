@@ -4,7 +4,7 @@ import numpy as np
 
 from tastenet.features.labels import DISLIKE, LIKE
 from tastenet.models.contract import Prediction, Problem
-from tastenet.models.factors.sampler import fit
+from tastenet.models.factors.fitting import fit_factors
 from tastenet.models.factors.settings import FactorSettings
 from tastenet.store import Result
 
@@ -14,7 +14,7 @@ TINY = 1e-9  # gives even odds where neither outcome has any chance
 
 
 def predict(problem: Problem, settings: FactorSettings) -> Prediction:
-    posterior = fit(problem.history, problem.queries, settings, problem.seed)
+    posterior = fit_factors(problem.history, settings, problem.seed).predict(problem.queries)
     facts = settings.model_dump()
     if problem.task == "rating":
         arrays = {"levels": posterior.levels, "probabilities": posterior.probabilities}

@@ -9,7 +9,6 @@ import numpy as np
 from numba import get_num_threads
 
 from tastenet.data.dataset import Dataset
-from tastenet.data.ratings import Pairs
 from tastenet.models.factors import kernels, ordinal_kernels
 from tastenet.models.factors.edges import UserEdges
 from tastenet.models.factors.lanes import WIDTH, aligned_zeros
@@ -49,7 +48,9 @@ class Side:
         self.prior = VectorPrior(features, counts > 0, rank)
         self.vectors = np.zeros((len(counts), rank + 1), np.float32)
         self.residuals = np.empty(len(partners), np.float32)
-        self._blocks = aligned_zeros(-(-(rank + 1) // WIDTH), len(counts), WIDTH)
+        self.shares = (counts / max(len(partners), 1)).astype(np.float32)
+        self.padded_size = -(-(rank + 1) // WIDTH) * WIDTH
+        self._blocks = aligned_zeros(self.padded_size // WIDTH, len(counts), WIDTH)
 
     def blocks(self, first_column: float) -> np.ndarray:
         """The vectors as blocks × rows × 16, with the bias replaced. Valid until the next call."""
@@ -66,13 +67,11 @@ class Chain:
     Between sweeps the residuals are those of `users`, in the order of the history's rows.
     """
 
-    def __init__(
-        self, history: Dataset, queries: Pairs, settings: FactorSettings, seed: int, pool: Executor
-    ) -> None:
+    def __init__(self, history: Dataset, settings: FactorSettings, seed: int, pool: Executor) -> None:
         rows, rank = history.ratings, settings.rank
         self._pool, self._threads = pool, get_num_threads() if len(rows) >= MIN_SHARED_RATINGS else 1
         self._rng, self._sweeps = np.random.default_rng(seed), 0
-        self.periods = period_effects(history, queries) if settings.time else []
+        self.periods = period_effects(history) if settings.time else []
         of_users, of_movies, self.directions = side_features(history, settings, self._rng)
         positions = np.arange(len(rows), dtype=np.uint32)
         by_movie, places = history.matrix(positions).tocsc(), np.empty_like(positions)

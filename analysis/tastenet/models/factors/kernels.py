@@ -182,13 +182,22 @@ def draw_effects(
 
 
 @kernel
-def pair_products(
-    first: int, last: int, users: Array, movies: Array, left: Array, right: Array, products: Array
-) -> None:
-    """Dot products of pairs of vectors, which are laid out as blocks × rows × 16."""
-    for pair in range(first, last):
-        summed = spread(0)
-        for block in range(len(left)):
-            user, movie = block * left.shape[1] + users[pair], block * right.shape[1] + movies[pair]
-            summed = multiply_add(load(left, user * WIDTH), load(right, movie * WIDTH), summed)
-        products[pair] = total(summed)
+def pair_moments(users: Array, movies: Array, left: Array, right: Array, moments: Array) -> None:
+    """The mean and variance over samples of each pair's two biases plus the product of its factors.
+
+    The vectors are rows × samples × a multiple of 16, with the bias first.
+    """
+    samples, size = left.shape[1:]
+    for pair in range(len(users)):
+        user, movie, summed, squared = users[pair], movies[pair], 0.0, 0.0
+        for sample in range(samples):
+            own, other = (user * samples + sample) * size, (movie * samples + sample) * size
+            products = spread(0)
+            for offset in range(0, size, WIDTH):
+                products = multiply_add(load(left, own + offset), load(right, other + offset), products)
+            user_bias, movie_bias = left[user, sample, 0], right[movie, sample, 0]
+            score = np.float64(total(products) - user_bias * movie_bias + user_bias + movie_bias)
+            summed += score
+            squared += score * score
+        moments[pair, 0] = summed / samples
+        moments[pair, 1] = max(squared / samples - (summed / samples) ** 2, 0.0)

@@ -1,5 +1,7 @@
 """Groups of ratings that share a random effect because of when they were given."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -14,45 +16,72 @@ FIRST_PRECISION = 100.0
 
 
 class PeriodEffects:
-    """One effect for each owner (a user or a film) and period in which it has history.
+    """The sampler's state: one effect for each owner (a user or a film) and period with history.
 
-    Each owner's effects have a precision of their own. A query in any other period is in group -1.
+    Each owner's effects have a precision of their own. One more owner, the last, stands for strangers.
     """
 
-    def __init__(self, history: Dataset, queries: Pairs, of_user: bool, width: int) -> None:
-        self.of_user = of_user
-        self._counts = history.user_counts if of_user else history.movie_counts
-        self.query_owners = queries.user if of_user else queries.movie
-        groups, keys = pd.factorize(self._keys(history.ratings, width))
+    def __init__(self, history: Dataset, of_user: bool, width: int) -> None:
+        self.of_user, self.width = of_user, width
+        count = 1 + (history.n_users if of_user else history.n_movies)
+        groups, self.keys = pd.factorize(_keys(history.ratings, of_user, width, count))
         self.groups = groups.astype(np.uint32)
-        self.owners = (keys % len(self._counts)).astype(np.uint32)
-        self.periods = np.bincount(self.owners, minlength=len(self._counts))
-        self.query_groups = pd.Index(keys).get_indexer(self._keys(queries, width))
-        self._padded = np.zeros(len(keys) + 1, np.float32)
-        self.values = self._padded[:-1]
-        self.precisions = Precisions(len(self._counts), FIRST_PRECISION, learn_mean=True, shape=3.0)
+        self.owners = (self.keys % count).astype(np.uint32)
+        self.periods = np.bincount(self.owners, minlength=count)
+        self.values = np.zeros(len(self.keys), np.float32)
+        self.precisions = Precisions(count, FIRST_PRECISION, learn_mean=True, shape=3.0)
 
-    def at_queries(self) -> np.ndarray:
-        return self._padded.take(self.query_groups)
-
-    def variances(self) -> tuple[float, float]:
-        """A usual effect's variance, split into what all of a user's ratings share and the rest."""
-        rated = self._counts > 0
-        variance = float(np.mean(1 / self.precisions.values[rated]))
-        if not self.of_user:
-            return 0.0, variance
-        same_period = np.bincount(self.owners, np.bincount(self.groups) ** 2.0, len(rated))
-        shared = float(np.mean(same_period[rated] / self._counts[rated] ** 2))
-        return variance * shared, variance * (1 - shared)
-
-    def _keys(self, pairs: Pairs, width: int) -> np.ndarray:
-        assert pairs.timestamp is not None
-        return pairs.timestamp // width * len(self._counts) + (pairs.user if self.of_user else pairs.movie)
+    def fitted(self, means: np.ndarray, prior_variance: np.ndarray, weights: np.ndarray) -> "FittedPeriods":
+        """From the posterior means of the effects and of their prior variance, and each rating's weight."""
+        count, sizes = len(self.periods), np.bincount(self.groups)
+        variances = 1 / (np.bincount(self.groups, weights) + 1 / prior_variance[self.owners])
+        ratings = np.maximum(np.bincount(self.owners, sizes, count), 1)
+        usual = np.bincount(self.owners, sizes * means, count) / ratings
+        untimed = np.bincount(self.owners, sizes * (means**2 + variances), count) / ratings - usual**2
+        order = np.argsort(self.keys)
+        return FittedPeriods(
+            self.of_user,
+            self.width,
+            self.keys[order],
+            np.c_[means, variances][order].astype(np.float32),
+            np.c_[usual, np.where(self.periods > 0, untimed, prior_variance)].astype(np.float32),
+            prior_variance.astype(np.float32),
+        )
 
 
-def period_effects(history: Dataset, queries: Pairs) -> list[PeriodEffects]:
-    """None unless the queries have times too: the effects would take a part of each bias with them."""
-    if history.ratings.timestamp is None or queries.timestamp is None or not len(history.ratings):
+@dataclass(frozen=True)
+class FittedPeriods:
+    """`seen` has the mean and variance of the effect of each of `keys`. `untimed` has, for each owner,
+    those of the effect on a rating whose time is not given. Any other period has the prior."""
+
+    of_user: bool
+    width: int
+    keys: np.ndarray
+    seen: np.ndarray
+    untimed: np.ndarray
+    prior_variance: np.ndarray
+
+    def moments(self, pairs: Pairs) -> np.ndarray:
+        """Pairs × the mean and variance of the effect."""
+        owners = pairs.user if self.of_user else pairs.movie
+        if pairs.timestamp is None:
+            return self.untimed[owners]
+        keys = _keys(pairs, self.of_user, self.width, len(self.untimed))
+        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        prior = np.c_[np.zeros(len(pairs), np.float32), self.prior_variance[owners]]
+        return np.where((self.keys[places] == keys)[:, None], self.seen[places], prior)
+
+
+def period_effects(history: Dataset) -> list[PeriodEffects]:
+    """The effects that the history's times can tell apart: dates alone give none within a day."""
+    times = history.ratings.timestamp
+    if times is None or not len(times):
         return []
+    finest = 1 if (times % DAY).any() else DAY
     kinds = [(True, width) for width in USER_WIDTHS] + [(False, width) for width in MOVIE_WIDTHS]
-    return [PeriodEffects(history, queries, *kind) for kind in kinds]
+    return [PeriodEffects(history, of_user, width) for of_user, width in kinds if width >= finest]
+
+
+def _keys(pairs: Pairs, of_user: bool, width: int, owners: int) -> np.ndarray:
+    assert pairs.timestamp is not None
+    return pairs.timestamp // width * owners + (pairs.user if of_user else pairs.movie)
