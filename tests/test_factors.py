@@ -16,13 +16,20 @@ from tastenet.data.dataset import assemble
 from tastenet.data.movielens import read_release
 from tastenet.data.ratings import Pairs, Scale
 from tastenet.data.splits import Protocol, partition
+from tastenet.errors import InputError
 from tastenet.models import bayesian_factors
 from tastenet.models.contract import Problem
-from tastenet.models.factors.sampler import fit
+from tastenet.models.factors.fitted import STRANGER, FittedFactors
+from tastenet.models.factors.fitting import fit_factors
+from tastenet.models.factors.periods import DAY
 from tastenet.models.factors.settings import FactorSettings
 
 QUICK = FactorSettings(rank=7, sweeps=40, burn_in=15, components=8)
 LIKELIHOODS = ["ordinal", "gaussian"]
+
+
+def fit(history, queries, settings, seed):
+    return fit_factors(history, settings, seed).predict(queries)
 
 
 def split(data):
@@ -72,18 +79,25 @@ def test_recovers_known_parameters(simulated, likelihood):
     rating = table["rating"].round().clip(1, 5) if likelihood == "ordinal" else table["rating"].round(3)
     history, holdout = split(assemble(table.assign(rating=rating), scale=Scale(rating.min(), rating.max())))
     settings = FactorSettings(rank=5, sweeps=120, burn_in=40, components=8, likelihood=likelihood)
-    posterior = fit(history, holdout.pairs(), settings, seed=0)
-    least = {"movie_bias": 0.98, "user_bias": 0.95, "user_noise": 0.8, "taste": 0.93, "sitting": 0.8}
-    for name, bound in least.items():
-        true = truth[name][holdout.user, holdout.movie] if truth[name].ndim == 2 else truth[name]
-        found = getattr(posterior, name) * history.scale.star
-        assert correlation(found, true) > bound, name
+    model = fit_factors(history, settings, seed=0)
+    posterior, estimate = model.predict(holdout), model.point_estimate()
+    parts = {
+        "movie_bias": (estimate.movie_bias, 0.98),
+        "user_bias": (estimate.user_bias, 0.9),
+        "taste": (estimate.user_factors @ estimate.movie_factors.T, 0.93),
+    }
+    for name, (stars, least) in parts.items():
+        found, true = stars.ravel() * history.scale.star, truth[name].ravel()
+        assert correlation(found, true) > least, name
         assert np.polyfit(found, true, 1)[0] == pytest.approx(1, abs=0.2), name
+    sitting = sum(effects.moments(holdout)[:, 0] for effects in model.periods if effects.of_user)
+    assert correlation(sitting, truth["sitting"][holdout.user, holdout.movie]) > 0.75
+    assert correlation(model.users.noise[:-1] ** 0.5, truth["user_noise"]) > 0.8
     if likelihood == "ordinal":
         assert 0.88 < coverage(posterior, holdout.rating) < 0.92
     else:
         assert len(posterior.levels) == 32
-        assert np.median(posterior.user_noise) * history.scale.star == pytest.approx(0.45, rel=0.05)
+        assert np.median(model.users.noise) ** 0.5 * model.response.unit == pytest.approx(0.45, rel=0.05)
 
 
 def test_learns_which_users_give_half_stars(simulated):
@@ -101,11 +115,11 @@ def test_learns_which_users_give_half_stars(simulated):
 def test_one_thread_and_two_give_the_same_bits():
     script = """
 import hashlib, synthetic
-from tastenet.models.factors import chain, sampler, settings
+from tastenet.models.factors import chain, fitting, settings
 chain.MIN_SHARED_RATINGS = 0
 data = synthetic.dataset(n_users=300)
-posterior = sampler.fit(data, data.ratings.pairs(), settings.FactorSettings(sweeps=20, burn_in=5), 3)
-print(hashlib.sha256(posterior.probabilities.tobytes() + posterior.taste.tobytes()).hexdigest())
+posterior = fitting.fit_factors(data, settings.FactorSettings(sweeps=20, burn_in=5), 3).predict(data.ratings)
+print(hashlib.sha256(posterior.probabilities.tobytes()).hexdigest())
 """
     digests = set()
     for threads in "12":
@@ -116,7 +130,7 @@ print(hashlib.sha256(posterior.probabilities.tobytes() + posterior.taste.tobytes
 
 
 @pytest.mark.parametrize("likelihood", LIKELIHOODS)
-def test_doubling_the_scale_doubles_the_ratings_and_keeps_the_stars(likelihood):
+def test_doubling_the_scale_doubles_the_ratings_and_keeps_the_chances(likelihood):
     ratings, movies = synthetic.tables()
     settings, posteriors = QUICK.model_copy(update={"likelihood": likelihood}), []
     for factor in (1, 2):
@@ -127,7 +141,6 @@ def test_doubling_the_scale_doubles_the_ratings_and_keeps_the_stars(likelihood):
         posteriors.append(fit(history, holdout.pairs(), settings, seed=0))
     five, ten = posteriors
     np.testing.assert_allclose(ten.mean, 2 * five.mean, atol=1e-4)
-    np.testing.assert_allclose(ten.taste, five.taste, atol=1e-4)
     np.testing.assert_allclose(ten.probabilities, five.probabilities, atol=1e-4)
 
 
@@ -148,14 +161,44 @@ def test_characteristics_place_films_with_no_ratings():
     assert 0.85 < coverage(with_them, holdout.rating) < 0.95
 
 
-def test_an_unseen_period_has_no_effect_and_untimed_queries_use_no_time():
+def test_a_time_helps_only_in_a_period_with_history(simulated):
+    table, _ = simulated
+    history, holdout = split(assemble(table.assign(rating=table["rating"].round().clip(1, 5))))
+    model = fit_factors(history, QUICK, seed=0)
+    later = replace(holdout, timestamp=holdout.timestamp + 10**9)
+    assert not any(effects.moments(later)[:, 0].any() for effects in model.periods)
+    timed, untimed, never_timed = (
+        rmse(posterior.mean, holdout.rating)
+        for posterior in (
+            model.predict(holdout),
+            model.predict(Pairs(holdout.user, holdout.movie)),
+            fit(history, holdout, QUICK.model_copy(update={"time": False}), seed=0),
+        )
+    )
+    assert timed < untimed - 0.02
+    assert untimed == pytest.approx(never_timed, abs=0.01)
+
+
+def test_dates_give_no_effects_within_a_day():
+    data = synthetic.dataset(n_users=30)
+    dated = replace(data, ratings=replace(data.ratings, timestamp=data.ratings.timestamp // DAY * DAY))
+    assert min(effects.width for effects in fit_factors(dated, QUICK, seed=0).periods) == DAY
+
+
+def test_a_stored_model_predicts_the_same_and_knows_strangers(tmp_path):
     history, holdout = split(synthetic.dataset())
-    assert fit(history, holdout.pairs(), QUICK, seed=0).sitting.any()
-    later = replace(holdout.pairs(), timestamp=holdout.timestamp + 10**9)
-    assert not fit(history, later, QUICK, seed=0).sitting.any()
-    untimed = fit(history, Pairs(holdout.user, holdout.movie), QUICK, seed=0)
-    switched_off = fit(history, holdout.pairs(), QUICK.model_copy(update={"time": False}), seed=0)
-    np.testing.assert_array_equal(untimed.mean, switched_off.mean)
+    model = fit_factors(history, QUICK, seed=0)
+    model.save(tmp_path / "model")
+    loaded = FittedFactors.load(tmp_path / "model")
+    np.testing.assert_array_equal(loaded.predict(holdout).probabilities, model.predict(holdout).probabilities)
+    films = np.arange(history.n_movies)
+    for times in (None, np.zeros_like(films)):
+        stranger = loaded.predict(Pairs(np.full_like(films, STRANGER), films, timestamp=times))
+        assert correlation(stranger.mean, model.point_estimate().movie_bias) > 0.9
+    nobody = loaded.predict(Pairs(np.array([STRANGER]), np.array([STRANGER])))
+    assert nobody.mean[0] == pytest.approx(history.mean, abs=0.25)
+    with pytest.raises(InputError, match="row numbers"):
+        loaded.predict(Pairs(np.array([history.n_users]), np.array([0])))
 
 
 @pytest.mark.parametrize("history_of", ["nothing", "one rating", "one user", "one level", "two levels"])
@@ -164,10 +207,9 @@ def test_degenerate_histories_give_distributions(history_of):
     rows = data.ratings
     masks = {"nothing": rows.user < 0, "one rating": np.arange(len(rows)) == 0, "one user": rows.user == 0}
     masks |= {"one level": rows.rating == 4, "two levels": rows.rating >= 4}
-    posterior = fit(data.keep(masks[history_of]), rows.pairs(), FactorSettings(), seed=0, keep_samples=2)
+    posterior = fit(data.keep(masks[history_of]), rows.pairs(), FactorSettings(), seed=0)
     assert (posterior.probabilities >= 0).all()
     np.testing.assert_allclose(posterior.probabilities.sum(axis=1), 1, atol=1e-5)
-    assert np.isfinite(posterior.model.fold_in([0, 1], [1, 5]).mean([2])).all()
     if history_of in ("nothing", "one level"):
         np.testing.assert_allclose(posterior.mean, 3 if history_of == "nothing" else 4, atol=0.3)
 

@@ -1,7 +1,6 @@
 """A fitted factor model: predicts any pair, and is stored as plain arrays."""
 
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from tastenet.errors import InputError
 from tastenet.models.factors.periods import FittedPeriods
 from tastenet.models.factors.response import Response
 from tastenet.models.factors.side_features import leading_directions
-from tastenet.store import Result
+from tastenet.store import Stored
 
 STRANGER = -1  # the row number of a user or film that the model has never heard of
 
@@ -60,7 +59,7 @@ class PointEstimate:
 
 
 @dataclass(frozen=True)
-class FittedFactors:
+class FittedFactors(Stored):
     """`edges` holds where each user, and last a stranger, draws the lines between rating levels."""
 
     scale: Scale
@@ -109,28 +108,3 @@ class FittedFactors:
         balance = np.sqrt(np.linalg.norm(left, axis=0) * np.sqrt(len(right) / len(left), dtype=np.float32))
         left /= np.maximum(balance, np.finfo(np.float32).tiny)
         return PointEstimate(biases[0] * stars, biases[1] * stars, left, right * balance)
-
-    def to_result(self) -> Result:
-        parts = {"scale": self.scale, "response": self.response, "users": self.users, "movies": self.movies}
-        parts |= {f"periods{number}": part for number, part in enumerate(self.periods)}
-        arrays = {
-            f"{prefix}.{name}": np.asarray(value)
-            for prefix, part in parts.items()
-            for name, value in vars(part).items()
-        }
-        return Result({"periods": len(self.periods)}, arrays={**arrays, "edges": self.edges})
-
-    @classmethod
-    def from_result(cls, result: Result) -> "FittedFactors":
-        def read(kind: type, prefix: str) -> Any:
-            values = (result.arrays[f"{prefix}.{field.name}"] for field in fields(kind))
-            return kind(*(value if value.ndim else value.item() for value in values))
-
-        return cls(
-            read(Scale, "scale"),
-            read(Response, "response"),
-            read(FittedSide, "users"),
-            read(FittedSide, "movies"),
-            result.arrays["edges"],
-            [read(FittedPeriods, f"periods{number}") for number in range(result.facts["periods"])],
-        )

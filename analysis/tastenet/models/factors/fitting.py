@@ -19,7 +19,7 @@ def fit_factors(history: Dataset, settings: FactorSettings, seed: int) -> Fitted
     from tastenet.models.factors.chain import Chain  # imports numba, which is slow
 
     kept = settings.sweeps - settings.burn_in
-    runs = np.array_split(np.arange(kept), min(settings.samples, kept))
+    runs = np.array_split(np.arange(kept), -(-kept // settings.thinning))
     with ThreadPoolExecutor() as pool:
         chain = Chain(history, settings, seed, pool)
         for _ in progress(range(settings.burn_in), "Factor model, sweeps of burn-in"):
@@ -28,14 +28,14 @@ def fit_factors(history: Dataset, settings: FactorSettings, seed: int) -> Fitted
         movies = _SideDraws(chain.movies, chain.users, len(runs))
         means = [np.zeros(values.shape) for values in _averaged(chain)]
         for sample, run in enumerate(progress(runs, "Factor model, samples")):
-            for sweep in run:
+            for _ in run:
                 chain.sweep()
                 for side in (users, movies):
-                    side.add(sample, 1 / len(run), first=sweep == run[0])
+                    side.add(sample, 1 / len(run))
                 for summed, values in zip(means, _averaged(chain), strict=True):
                     summed += values
             for side in (users, movies):
-                side.end_run(sample, len(run))
+                side.end_run(sample)
     edges, user_noise, movie_noise, *of_periods = (summed / kept for summed in means)
     periods = []
     if chain.periods:
@@ -70,30 +70,32 @@ class _SideDraws:
         self._side, self._other = side, other
         rows, size = side.vectors.shape
         self._vectors = np.zeros((rows + 1, samples, side.padded_size), np.float32)
-        self._mean, self._first = np.zeros((2, rows, size), np.float32)
+        self._mean = np.zeros((rows, size), np.float32)
         self._variance = np.zeros(rows + 1)
 
-    def add(self, sample: int, share: float, *, first: bool) -> None:
+    def add(self, sample: int, share: float) -> None:
         vectors = self._side.vectors
-        if first:
-            self._first[:], self._mean[:] = vectors, 0
         self._mean += np.float32(share) * vectors
         # The first feature is the constant, and the others are zero for someone of whom nothing is known.
         self._vectors[-1, sample, : vectors.shape[1]] += share * self._side.prior.weights[0]
 
-    def end_run(self, sample: int, sweeps: int) -> None:
-        """Measures how far the run's two ends lie from its mean, as the average rating's partner sees it."""
+    def end_run(self, sample: int) -> None:
+        """Measures how far the run's last draw lies from its mean, as a typical partner sees it."""
         side, other, samples = self._side, self._other, self._vectors.shape[1]
         self._vectors[:-1, sample, : self._mean.shape[1]] = self._mean
         design = other.vectors.copy()
         design[:, 0] = 1
         second_moment = design.T * other.shares @ design
-        for end in (self._first, side.vectors) if sweeps > 1 else ():
-            gaps = end - self._mean
-            self._variance[:-1] += np.vecdot(gaps @ second_moment, gaps) / (2 * samples)
+        # A shift or turn of all rows is undone by the other side, and changes no score.
+        gaps, common = side.vectors - self._mean, self._mean.copy()
+        common[:, 0] = 1
+        weighted = common.T * side.shares
+        gaps -= common @ np.linalg.lstsq(weighted @ common, weighted @ gaps, rcond=None)[0]
+        self._variance[:-1] += np.vecdot(gaps @ second_moment, gaps) / samples
         # The chain holds rows with no ratings at their prior mean.
         unrated = np.append(side.counts == 0, True)
         self._variance[unrated] += np.trace(np.linalg.solve(side.prior.precision, second_moment)) / samples
+        self._mean[:] = 0
 
     def fitted(self, noise: np.ndarray) -> FittedSide:
         noise = np.append(noise, 1 / self._side.noise.mean).astype(np.float32)

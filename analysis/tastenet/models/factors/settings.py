@@ -14,13 +14,13 @@ class FactorSettings(StrictSettings):
     `components` is how many directions of who-rated-what, and of the characteristics, inform the
     priors. A scale with very many distinct values gets the Gaussian likelihood in any case.
 
-    The fitted model keeps `samples` sets of vectors, each the mean of a run of consecutive sweeps.
+    The fitted model keeps one set of vectors, their mean, for every `thinning` sweeps.
     """
 
     rank: int = Field(31, ge=1, le=1023)
     sweeps: int = Field(120, ge=1)
     burn_in: int = Field(20, ge=0)
-    samples: int = Field(20, ge=1)
+    thinning: int = Field(5, ge=1)
     likelihood: Literal["ordinal", "gaussian"] = "ordinal"
     implicit: bool = True
     characteristics: bool = True
