@@ -9,7 +9,7 @@ import yaml
 
 from tastenet.data.splits import Protocol, partition
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Result, as_result
 from tastenet.study.analyses.trial import Trial
 
 ROOT = Path(__file__).parents[1]
@@ -23,10 +23,13 @@ def trial_of(data, **protocol):
 
 
 def run(trial, path, **changes):
-    """Runs a step after those that it needs, and keeps each result in `trial.needs`."""
+    """Runs a step after those that it needs, and keeps each result in `trial.needs`.
+
+    An analysis comes back as its typed object.
+    """
     group, name = path.split("/")
-    values = (CONFIG["analyses"] if group == "analyses" else CONFIG["models"][group])[name] | changes
-    package = "analyses" if group == "analyses" else "models"
+    values = (CONFIG["analyses"] if group == "analyses" else CONFIG["models"][group]).get(name, {}) | changes
+    package = "study.analyses" if group == "analyses" else "models"
     module = import_module(f"tastenet.{package}.{values.pop('module', name)}")
     settings = getattr(module, "Settings", StrictSettings)(**values)
     needs = {need: trial.needs.get(need) or run(trial, need) for need in getattr(module, "NEEDS", ())}
@@ -36,7 +39,7 @@ def run(trial, path, **changes):
     else:
         result = given.predict(group, module.predict, settings).to_result(given.problem(group))
         result = replace(result, facts=result.facts | {"settings": json.loads(settings.model_dump_json())})
-    trial.needs[path] = result
+    trial.needs[path] = as_result(result)
     return result
 
 

@@ -18,31 +18,30 @@ def survey_trial(folder, name="survey.xlsx"):
 def test_the_survey_gives_the_check_values(real_data):
     trial = survey_trial(real_data)
     survey = run(trial, "analyses/survey")
-    unseen = survey.tables["unseen"].set_index(["user", "film"])
-    assert round(survey.facts["mean"], 4) == 3.9344
+    unseen = survey.unseen.set_index(["user", "film"])
+    assert round(survey.mean, 4) == 3.9344
     assert round(unseen.loc[("Critic09", "PitchPerfect2"), "baseline"], 4) == 2.2799
     assert round(rmse(trial, "baseline"), 4) == 1.0215
-    assert round(survey.facts["clipped_baseline"].value, 4) == 1.0032
+    assert round(survey.clipped_baseline.value, 4) == 1.0032
 
 
 @pytest.mark.parametrize("name", ["survey.csv", "survey-empty-rows.csv", "survey-question-mark.csv"])
 def test_all_survey_files_give_the_same_result(real_data, name):
     trials = survey_trial(real_data), survey_trial(real_data, name)
     first, second = (run(trial, "analyses/survey") for trial in trials)
-    assert first.facts == second.facts
-    np.testing.assert_array_equal(first.arrays["similarity"], second.arrays["similarity"])
+    np.testing.assert_array_equal(first.similarity, second.similarity)
     np.testing.assert_array_equal(*(trial.stored("rating/user_knn").values for trial in trials))
-    for table in first.tables:
-        pd.testing.assert_frame_equal(first.tables[table], second.tables[table])
+    pd.testing.assert_frame_equal(first.unseen, second.unseen)
+    pd.testing.assert_frame_equal(first.by_k, second.by_k)
 
 
 def test_the_best_film_is_unseen_and_the_curve_passes_through_the_model():
     trial = trial_of(synthetic.dataset(n_users=12, n_movies=6, density=0.7), split="loo")
     survey, data = run(trial, "analyses/survey"), trial.history
-    unseen, best = survey.tables["unseen"], survey.tables["best_unseen"]
+    unseen, best = survey.unseen, survey.best_unseen
     assert len(unseen) == data.n_users * data.n_movies - len(data.ratings)
     assert dict(best.set_index("user")["prediction"]) == dict(unseen.groupby("user")["prediction"].max())
-    at_five = survey.tables["by_k"].set_index("k").loc[5, "value"]
+    at_five = survey.by_k.set_index("k").loc[5, "value"]
     assert at_five == pytest.approx(rmse(trial, "user_knn") - rmse(trial, "baseline"))
 
 
@@ -59,7 +58,7 @@ def test_only_the_scored_users_histories_are_cut(monkeypatch):
         run(trial, f"rating/{model}")
     problems, predict = [], user_knn.predict
     monkeypatch.setattr(user_knn, "predict", lambda *given: problems.append(given[0]) or predict(*given))
-    assert run(trial, "analyses/personalising", caps=[2, 10, 500]).facts["caps"] == [2, 10]
+    assert run(trial, "analyses/personalising", caps=[2, 10, 500]).caps == [2, 10]
     for problem, cap in zip(problems, [2, 2, 10, 10], strict=True):
         expected = trial.history.user_counts.copy()
         expected[problem.queries.user] = cap

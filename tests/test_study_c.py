@@ -29,19 +29,19 @@ def one_million(real_data):
 
 def test_the_six_reported_rules_replicate(one_million):
     mined = run(one_million, "analyses/rules")
-    assert (mined.facts["itemsets"], mined.facts["rules"]) == (10_822, 4_725)
+    assert (mined.itemsets, len(mined.rules)) == (10_822, 4_725)
     reported = {claim.get("measure"): claim for claim in REPORTED["studies"]["C"]["claims"]}
     six = [tuple(rule) for rule in reported["lifts"]["given"]]
-    ours = mined.tables["rules"].set_index(["antecedent", "consequent"]).loc[six]
+    ours = mined.rules.set_index(["antecedent", "consequent"]).loc[six]
     assert list(ours["confidence"]) == pytest.approx(reported["confidences"]["reported"], abs=0.01)
     assert list(ours["lift"]) == pytest.approx(reported["lifts"]["reported"], abs=0.01)
 
 
 def test_one_million_has_the_reported_features_and_leaders(one_million):
     assert len(LikeTable.of(one_million.history, {}).names) == 26
-    tables = run(one_million, "analyses/overview").tables
-    assert tables["most_rated"]["film"].iloc[0] == "American Beauty (1999)"
-    assert tables["best_rated"]["film"].iloc[0] == "Seven Samurai (1954)"
+    overview = run(one_million, "analyses/overview")
+    assert overview.most_rated["film"].iloc[0] == "American Beauty (1999)"
+    assert overview.best_rated["film"].iloc[0] == "Seven Samurai (1954)"
 
 
 def test_a_correction_replaces_one_films_genres(trial):
@@ -123,7 +123,7 @@ def test_planted_clusters_are_found_and_named():
     movies["genres"] = np.repeat(["War|Western", "Comedy|Romance", "Horror|Sci-Fi"], [35, 20, 15])
     ratings["rating"] = 1 + ratings["user_id"] % 5
     clusters = run(trial_of(assemble(ratings, movies)), "analyses/clusters", k=3, max_k=4, starts=3)
-    table = clusters.tables["clusters"]
+    table = clusters.clusters
     assert list(table["films"]) == [35, 20, 15]
     assert list(table["name"]) == ["War and Western", "Comedy and Romance", "Horror and Sci-Fi"]
 

@@ -8,14 +8,14 @@ from tastenet.data.movielens import read_release
 def test_each_step_stands_beside_its_own_joint_fit():
     trial = trial_of(synthetic.dataset())
     terms = run(trial, "analyses/bias_terms")
-    steps = {step["step"]: step for step in terms.facts["steps"]}
-    penalty = trial.needs["rating/biases"].facts["penalty"]
-    assert steps["biases_movie_user"]["in_turn"].value == pytest.approx(rmse(trial, "biases_movie_user"))
-    assert steps["biases_movie_user"]["joint"].value == pytest.approx(rmse(trial, "biases_joint"))
-    assert steps["biases_movie_user_genre"]["joint"] == steps["biases_movie_user"]["joint"]
-    assert steps["biases"]["joint"].value == pytest.approx(rmse(trial, "biases_joint", penalties=[penalty]))
-    assert terms.tables["per_film"]["count"].sum() == trial.history.n_movies
-    assert terms.tables["per_user"]["count"].sum() == trial.history.n_users
+    steps = terms.steps
+    penalty = terms.penalty
+    assert steps["biases_movie_user"].in_turn.value == pytest.approx(rmse(trial, "biases_movie_user"))
+    assert steps["biases_movie_user"].joint.value == pytest.approx(rmse(trial, "biases_joint"))
+    assert steps["biases_movie_user_genre"].joint == steps["biases_movie_user"].joint
+    assert steps["biases"].joint.value == pytest.approx(rmse(trial, "biases_joint", penalties=[penalty]))
+    assert terms.per_film["count"].sum() == trial.history.n_movies
+    assert terms.per_user["count"].sum() == trial.history.n_users
 
 
 @pytest.mark.slow

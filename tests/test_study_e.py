@@ -9,30 +9,30 @@ from tastenet.study.analyses.residuals import hand_case
 
 def test_u1_gives_the_check_values(real_data):
     trial = trial_of(read_release(real_data / "ml-100k.zip"), split="given")
-    facts = run(trial, "analyses/residuals").facts
-    ours = [facts["mean"], rmse(trial, "global_mean"), rmse(trial, "baseline"), facts["clipped"].value]
+    found = run(trial, "analyses/residuals")
+    ours = [found.mean, rmse(trial, "global_mean"), rmse(trial, "baseline"), found.clipped.value]
     assert [round(value, 5) for value in ours] == [3.52835, 1.15368, 0.98018, 0.97721]
 
 
 def test_the_case_worked_by_hand():
     # The mean is 3; users 1 to 4 add +1, 0, -2, 0, and films A to D add +1.5, -1, -1, 0.
     case = hand_case()
-    assert [row["predicted"] for row in case["rows"]] == [3, 3, 2.5, 0, 4.5]
-    assert case["rmse"] == pytest.approx(np.sqrt((1 + 0 + 0.25 + 1 + 0.25) / 5))
+    assert list(case["predicted"]) == [3, 3, 2.5, 0, 4.5]
+    assert list(case["residual"]) == [1, 0, 0.5, 1, -0.5]
 
 
 def test_the_largest_residuals_are_listed_and_the_grid_holds_them_all():
     trial = trial_of(synthetic.dataset())
     analysis = run(trial, "analyses/residuals")
     misses = np.abs(trial.holdout.rating - trial.stored("rating/baseline").values)
-    assert list(analysis.tables["largest"]["residual"].abs()) == pytest.approx(np.sort(misses)[::-1][:10])
-    assert analysis.arrays["cells"].sum() == len(trial.holdout)
-    assert "user" not in analysis.tables["largest"]
+    assert list(analysis.largest["residual"].abs()) == pytest.approx(np.sort(misses)[::-1][:10])
+    assert analysis.cells.sum() == len(trial.holdout)
+    assert "user" not in analysis.largest
 
 
 def test_sentinels_follow_the_formula_and_flatter_the_baseline_when_concentrated():
     trial = trial_of(synthetic.dataset(n_users=400, n_movies=100))
-    table = run(trial, "analyses/sentinels", shares=[0.2]).tables["scores"]
+    table = run(trial, "analyses/sentinels", shares=[0.2]).scores
     clean, spoiled = table[table["share"] == 0], table[table["share"] > 0].set_index(["pattern", "model"])
     assert list(clean["value"]) == pytest.approx([rmse(trial, "global_mean"), rmse(trial, "baseline")] * 2)
     mean, variance = trial.history.mean, trial.history.ratings.rating.var()

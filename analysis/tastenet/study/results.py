@@ -8,11 +8,17 @@ from typing import Any
 
 import pandas as pd
 
+from tastenet.errors import LeftOut
 from tastenet.evaluation.scores import Scores
-from tastenet.store import Result
+from tastenet.store import Result, Stored
 
 NOT_PLANNED = Result(left_out="it is not part of this study")
 _load = cache(Result.load)
+
+
+def step_of(kind: type[Stored]) -> str:
+    """An analysis has the name of its module."""
+    return f"analyses/{kind.__module__.rpartition('.')[2]}"
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,13 @@ class TrialResults:
     def analysis(self, name: str) -> Result:
         return self.step(f"analyses/{name}")
 
+    def found[T: Stored](self, kind: type[T]) -> T:
+        """What an analysis found, by the class that its module declares. Raises LeftOut if it did not run."""
+        return kind.from_result(self.step(step_of(kind)))
+
+    def find[T: Stored](self, kind: type[T]) -> T | None:
+        return self.found(kind) if self.step(step_of(kind)) else None
+
     def model(self, task: str, name: str) -> Result:
         """The model's details, with its `settings` and `cost` (seconds, peak_mb) among the facts."""
         return self.step(f"{task}/{name}")
@@ -85,6 +98,15 @@ class Results:
 
     def first(self, *steps: str) -> TrialResults | None:
         return next(iter(self.having(*steps)), None)
+
+    def all_found[T: Stored](self, kind: type[T]) -> list[tuple[TrialResults, T]]:
+        return [(trial, trial.found(kind)) for trial in self.having(step_of(kind))]
+
+    def first_found[T: Stored](self, kind: type[T]) -> tuple[TrialResults, T]:
+        """Raises LeftOut, with the reason, if no trial has it."""
+        if (trial := self.first(step_of(kind))) is None:
+            raise LeftOut(self.why_not(step_of(kind)))
+        return trial, trial.found(kind)
 
     def why_not(self, step: str) -> str:
         """Why no trial has this step; it completes "left out because ..."."""

@@ -1,5 +1,7 @@
 """Study C's K-Means on films: the choice of K, the clusters and a map of them."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 from pydantic import Field
@@ -7,7 +9,7 @@ from pydantic import Field
 from tastenet.errors import LeftOut
 from tastenet.features.like_table import corrected_genres, film_statistics
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Stored
 from tastenet.study.analyses.describing import film_titles
 from tastenet.study.analyses.trial import Trial
 
@@ -30,7 +32,28 @@ class Settings(StrictSettings):
     genre_corrections: dict[str, str] = Field(default_factory=dict)
 
 
-def run(trial: Trial, settings: Settings) -> Result:
+@dataclass(frozen=True)
+class Clusters(Stored):
+    """`starts` has a row for each start at `k`, the chosen one first; `by_k` has the best start at each K.
+
+    `followed` counts the films with `follow` in their title. `map` places films on two principal
+    components, which hold the share `explained` of the variance.
+    """
+
+    k: int
+    films: int
+    best_k: int
+    elbow: int
+    follow: str
+    followed: int
+    explained: float
+    by_k: pd.DataFrame
+    starts: pd.DataFrame
+    map: pd.DataFrame
+    clusters: pd.DataFrame
+
+
+def run(trial: Trial, settings: Settings) -> Clusters:
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA
     from sklearn.metrics import pairwise_distances
@@ -83,18 +106,19 @@ def run(trial: Trial, settings: Settings) -> Result:
                 "examples": "; ".join(film_titles(data, leaders)),
             }
         )
-    facts = {
-        **settings.model_dump(include={"k", "starts", "follow"}),
-        "films": data.n_movies,
-        "genres": genres.shape[1],
-        "silhouette_films": len(sample),
-        "best_k": by_k.loc[by_k["value"].idxmax(), "k"],
-        "elbow": elbow(by_k["k"].to_numpy(), by_k["inertia"].to_numpy()),
-        "followed": followed.sum(),
-        "explained": pca.explained_variance_ratio_.sum(),
-    }
-    tables = {"by_k": by_k, "starts": table[table["k"] == settings.k], "map": film_map}
-    return Result(facts, tables | {"clusters": pd.DataFrame(clusters)})
+    return Clusters(
+        k=settings.k,
+        films=data.n_movies,
+        best_k=int(by_k.loc[by_k["value"].idxmax(), "k"]),
+        elbow=elbow(by_k["k"].to_numpy(), by_k["inertia"].to_numpy()),
+        follow=settings.follow,
+        followed=int(followed.sum()),
+        explained=float(pca.explained_variance_ratio_.sum()),
+        by_k=by_k,
+        starts=table[table["k"] == settings.k],
+        map=film_map,
+        clusters=pd.DataFrame(clusters),
+    )
 
 
 def silhouette(distances: np.ndarray, label: np.ndarray) -> float:

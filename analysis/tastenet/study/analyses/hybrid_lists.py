@@ -1,11 +1,13 @@
 """The hybrid's lists for the users that study C shows, and how much each part changes all the lists."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from tastenet.models.contract import NO_FILM
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Stored
 from tastenet.study.analyses.describing import film_titles
 from tastenet.study.analyses.trial import Trial
 
@@ -19,7 +21,15 @@ class Settings(StrictSettings):
     users: tuple[str, ...] = ("1", "42", "50", "100")
 
 
-def run(trial: Trial, settings: Settings) -> Result:
+@dataclass(frozen=True)
+class HybridLists(Stored):
+    """Titles by user id, and the share of all listed films that change when each part is removed."""
+
+    lists: dict[str, list[str]]
+    changed: dict[str, float]
+
+
+def run(trial: Trial, settings: Settings) -> HybridLists:
     data, hybrid = trial.history, trial.stored("ranking/hybrid")
     lists, ids = hybrid.values, pd.Index(data.users["user_id"])
     asked = [user for user in ids.get_indexer(pd.Index(settings.users, dtype=str)) if user >= 0]
@@ -30,4 +40,4 @@ def run(trial: Trial, settings: Settings) -> Result:
         for name, other in hybrid.details.arrays.items()
     }
     shown = {ids[user]: film_titles(data, lists[user][filled[user]]) for user in users}
-    return Result({"lists": shown, "changed": changed, "short": np.mean(~filled.all(axis=1))})
+    return HybridLists(shown, changed)

@@ -1,25 +1,34 @@
 """Does study A's network gain from genres and decades beside the film's other characteristics?"""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tastenet.data.characteristics import genres_and_decades
 from tastenet.errors import LeftOut
 from tastenet.features import compatibility
 from tastenet.models import network
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Stored
 from tastenet.study.analyses.trial import Trial
+from tastenet.study.analyses.variants import Variant, compared_with_original
 
 NEEDS = ("features/synonyms", "features/compatibility", "preference/network")
 
 
-def run(trial: Trial, settings: StrictSettings) -> Result:
+@dataclass(frozen=True)
+class Metadata(Stored):
+    """`added` names the genres and decades that became parents beside the other characteristics."""
+
+    variants: list[Variant]
+    added: list[str]
+
+
+def run(trial: Trial, settings: StrictSettings) -> Metadata:
     films, genres = trial.history.characteristics, genres_and_decades(trial.history.movies)
     if films.kind == "genres" or not genres.names:
         raise LeftOut("it needs genres or years, and other characteristics to set them beside")
-    predictions = {"network": trial.stored("preference/network")}
+    predictions = {}
     chosen = compatibility.Settings(**trial.needs["features/compatibility"].facts["settings"])
-    network_settings = network.Settings(**predictions["network"].details.facts["settings"])
+    network_settings = network.Settings(**trial.stored("preference/network").details.facts["settings"])
     problem, parents = trial.problem("preference"), {}
     for name, described in {
         "With genres and decades": films.beside(genres),
@@ -33,4 +42,4 @@ def run(trial: Trial, settings: StrictSettings) -> Result:
         predictions[name] = network.predict(variant, network_settings)
         parents[name] = predictions[name].details.facts["features"]
     added = [name for name in parents["With genres and decades"] if name not in films.names]
-    return trial.score("preference", predictions).result | Result({"parents": parents, "added": added})
+    return Metadata(compared_with_original(trial, predictions), added)

@@ -1,5 +1,6 @@
 """Study C's exploration: ratings, genres, demographics, the leading films and activity over time."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -10,12 +11,11 @@ from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import group_means
 from tastenet.features.like_table import DEMOGRAPHICS, corrected_genres
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
-from tastenet.study.analyses.describing import film_titles, genre_table
+from tastenet.store import Stored
+from tastenet.study.analyses.describing import film_titles, genre_table, rating_levels
 from tastenet.study.analyses.trial import Trial
 
 LEADERS = 10
-MOST_BARS = 21
 
 
 class Settings(StrictSettings):
@@ -23,40 +23,52 @@ class Settings(StrictSettings):
     genre_corrections: dict[str, str] = Field(default_factory=dict)
 
 
-def run(trial: Trial, settings: Settings) -> Result:
+@dataclass(frozen=True)
+class Overview(Stored):
+    """`groups` has the ratings and their mean for each genre, gender, age and occupation (its `kind`).
+
+    `best_rated` is among films with `min_ratings`, and `overlap` counts the films on both lists.
+    """
+
+    mean: float
+    liked: float
+    min_ratings: int
+    overlap: int
+    most_rated: pd.DataFrame
+    best_rated: pd.DataFrame
+    levels: pd.DataFrame
+    groups: pd.DataFrame
+    months: pd.DataFrame | None
+
+
+def run(trial: Trial, settings: Settings) -> Overview:
     data = trial.whole()
     rows = data.ratings
     means = group_means(rows.movie, rows.rating, data.n_movies)
     films = pd.DataFrame({"ratings": data.movie_counts, "mean": means})
-    leaders = {
-        "most_rated": films.nlargest(LEADERS, "ratings"),
-        "best_rated": films[films["ratings"] >= settings.min_ratings].nlargest(LEADERS, "mean"),
+    most_rated = films.nlargest(LEADERS, "ratings")
+    best_rated = films[films["ratings"] >= settings.min_ratings].nlargest(LEADERS, "mean")
+    groups = {"genre": genre_table(data, corrected_genres(data, settings.genre_corrections))}
+    groups |= {
+        name: _groups(data, name)
+        for name in DEMOGRAPHICS
+        if name in data.users and data.users[name].notna().any()
     }
-    tables = {name: table.assign(film=film_titles(data, table.index)) for name, table in leaders.items()}
-    tables["levels"] = _levels(rows.rating)
-    tables["genres"] = genre_table(data, corrected_genres(data, settings.genre_corrections))
-    known = [name for name in DEMOGRAPHICS if name in data.users and data.users[name].notna().any()]
-    tables |= {name: _groups(data, name) for name in known}
+    months = None
     if rows.timestamp is not None:
         month, count = np.unique(rows.timestamp.astype("M8[s]").astype("M8[M]"), return_counts=True)
-        tables["months"] = pd.DataFrame({"year": 1970 + month.astype(int) / 12, "ratings": count})
-    facts = {
-        "mean": data.mean,
-        "liked": trial.labels.liked(rows.rating, data.scale).mean(),
-        "min_ratings": settings.min_ratings,
-        "overlap": len(leaders["most_rated"].index.intersection(leaders["best_rated"].index)),
-        "demographics": known,
-        "corrections": data.movies["movie_id"].isin(settings.genre_corrections).sum(),
-    }
-    return Result(facts, tables)
-
-
-def _levels(rating: np.ndarray) -> pd.DataFrame:
-    level, count = np.unique(rating, return_counts=True)
-    if len(level) > MOST_BARS:
-        count, edges = np.histogram(rating, MOST_BARS)
-        level = (edges[1:] + edges[:-1]) / 2
-    return pd.DataFrame({"rating": level, "ratings": count})
+        months = pd.DataFrame({"year": 1970 + month.astype(int) / 12, "ratings": count})
+    return Overview(
+        mean=data.mean,
+        liked=float(trial.labels.liked(rows.rating, data.scale).mean()),
+        min_ratings=settings.min_ratings,
+        overlap=len(most_rated.index.intersection(best_rated.index)),
+        most_rated=most_rated.assign(film=film_titles(data, most_rated.index)),
+        best_rated=best_rated.assign(film=film_titles(data, best_rated.index)),
+        levels=rating_levels(rows.rating),
+        groups=pd.concat(groups, names=["kind"]).reset_index("kind"),
+        months=months,
+    )
 
 
 def _groups(data: Dataset, column: str) -> pd.DataFrame:

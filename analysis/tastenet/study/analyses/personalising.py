@@ -4,6 +4,8 @@ Light and heavy raters differ in more than their number of ratings, so the same 
 same holdout rows while their histories are cut to each size in turn.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 from pydantic import Field, PositiveInt
@@ -14,7 +16,7 @@ from tastenet.evaluation.evaluator import evaluate
 from tastenet.models import biases, user_knn
 from tastenet.models.contract import Problem
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Stored
 from tastenet.study.analyses.trial import Trial
 
 NEEDS = ("rating/user_knn", "rating/user_knn_centred")
@@ -30,7 +32,20 @@ class Settings(StrictSettings):
     max_users: int = Field(1000, ge=MIN_SCORED_USERS)
 
 
-def run(trial: Trial, settings: Settings) -> Result:
+@dataclass(frozen=True)
+class Personalising(Stored):
+    """`differences` has each model's RMSE less that of a reference (`against`), at each size of history.
+
+    `pays_from[model][reference]` is the size from which the model stays clearly better, if there is one.
+    """
+
+    caps: list[int]
+    users: int
+    pays_from: dict[str, dict[str, int | None]]
+    differences: pd.DataFrame
+
+
+def run(trial: Trial, settings: Settings) -> Personalising:
     history = trial.history
     caps, users = _design(trial, settings)
     cut = np.isin(history.ratings.user, users)
@@ -60,8 +75,7 @@ def run(trial: Trial, settings: Settings) -> Result:
     onward: dict[str, dict[str, int | None]] = {}
     for (model, other), rows in table.groupby(["model", "against"]):
         onward.setdefault(model, {})[other] = pays_from(rows)
-    facts = {"caps": caps, "users": len(users), "rows": len(answers), "pays_from": onward}
-    return Result(facts, {"differences": table})
+    return Personalising(caps, len(users), onward, table)
 
 
 def pays_from(differences: pd.DataFrame) -> int | None:

@@ -1,14 +1,17 @@
 """Study E: a case small enough to check by hand, and where the baseline misses."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
 from tastenet.data.dataset import Dataset, assemble
 from tastenet.data.ratings import Pairs, group_means
+from tastenet.evaluation.bootstrap import Estimate
 from tastenet.models.biases import BASELINE, BiasModel
 from tastenet.models.contract import Prediction
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Stored
 from tastenet.study.analyses.describing import film_titles
 from tastenet.study.analyses.trial import Trial
 
@@ -20,7 +23,27 @@ HAND_HISTORY = [(1, "A", 5), (1, "B", 3), (2, "A", 4), (2, "C", 2), (3, "B", 1)]
 HAND_HOLDOUT = [(1, "C", 4), (2, "D", 3), (3, "A", 3), (3, "C", 1), (4, "A", 4)]
 
 
-def run(trial: Trial, settings: StrictSettings | None = None) -> Result:
+@dataclass(frozen=True)
+class Residuals(Stored):
+    """`cells` counts holdout rows on a grid of predictions (edges `x`) by residuals (edges `y`).
+
+    `clipped` is the RMSE with predictions held to the scale, which the share `off_scale` of them leave.
+    `slope` is that of residual on prediction. `by_hand` is a made-up case with every step shown.
+    """
+
+    mean: float
+    clipped: Estimate
+    off_scale: float
+    slope: float | None
+    largest: pd.DataFrame
+    trend: pd.DataFrame
+    by_hand: pd.DataFrame
+    cells: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
+
+
+def run(trial: Trial, settings: StrictSettings | None = None) -> Residuals:
     data, holdout = trial.history, trial.holdout
     predicted = trial.stored("rating/baseline").values
     residual = holdout.rating - predicted
@@ -37,27 +60,28 @@ def run(trial: Trial, settings: StrictSettings | None = None) -> Result:
         for name, values in {"predicted": predicted, "residual": residual}.items()
     }
     clipped = Prediction(data.scale.clip(predicted))
-    facts = {
-        "mean": data.mean,
-        "clipped": trial.score("rating", {"clipped": clipped}).get("clipped", "rmse"),
-        "off_scale": np.mean(clipped.values != predicted),
-        "unseen": np.sum((data.user_counts[holdout.user] == 0) | (data.movie_counts[holdout.movie] == 0)),
-        "slope": np.cov(predicted, residual, ddof=0)[0, 1] / predicted.var() if np.ptp(predicted) else None,
-        "hand": hand_case(),
-    }
-    tables = {"largest": largest, "trend": pd.DataFrame(trend).assign(rows=cells.sum(axis=1))}
-    return Result(facts, tables, {"cells": cells, "x": x, "y": y})
+    return Residuals(
+        mean=data.mean,
+        clipped=trial.score("rating", {"clipped": clipped}).get("clipped", "rmse"),
+        off_scale=float(np.mean(clipped.values != predicted)),
+        slope=np.cov(predicted, residual, ddof=0)[0, 1] / predicted.var() if np.ptp(predicted) else None,
+        largest=largest,
+        trend=pd.DataFrame(trend).assign(rows=cells.sum(axis=1)),
+        by_hand=hand_case(),
+        cells=cells,
+        x=x,
+        y=y,
+    )
 
 
-def hand_case() -> dict:
+def hand_case() -> pd.DataFrame:
     rows = pd.DataFrame([*HAND_HISTORY, *HAND_HOLDOUT], columns=["user_id", "movie_id", "rating"])
     data = assemble(rows.assign(given_holdout=rows.index >= len(HAND_HISTORY)))
     history, holdout = data.hide(np.asarray(data.given_holdout))
     table = _workings(history, holdout, holdout.rating)
     table["user"] = data.users["user_id"].to_numpy()[holdout.user]
     table["film"] = film_titles(data, holdout.movie)
-    rmse = np.sqrt(np.mean(table["residual"] ** 2))
-    return {"history": HAND_HISTORY, "mean": history.mean, "rows": table.to_dict("records"), "rmse": rmse}
+    return table
 
 
 def _workings(history: Dataset, pairs: Pairs, rating: np.ndarray) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Does study A's network gain from a separate table for each segment of users?"""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from tastenet.features.discretise import LEVELS, tertiles, three_levels
@@ -7,19 +9,25 @@ from tastenet.models.contract import Prediction
 from tastenet.models.networks.estimation import labelled_counts
 from tastenet.models.networks.network import Network, cells
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Stored
 from tastenet.study.analyses.trial import Trial
+from tastenet.study.analyses.variants import Variant, compared_with_original
 
 NEEDS = ("features/compatibility", "preference/network")
 IMAGINED_ROWS = 20  # each segment's cell starts from the pooled table with this weight
 
 
-def run(trial: Trial, settings: StrictSettings) -> Result:
+@dataclass(frozen=True)
+class Segments(Stored):
+    variants: list[Variant]
+
+
+def run(trial: Trial, settings: StrictSettings) -> Segments:
     features, original = trial.needs["features/compatibility"], trial.needs["preference/network"].required()
     pooled = Network.from_facts(original.facts["network"])
     history, queries = (features.arrays[f"{part}_states"][: pooled.n_inputs] for part in ("history", "query"))
     label = trial.problem("preference").history_labels()
-    predictions = {"network": trial.stored("preference/network")}
+    predictions = {}
     for name, segment in _segmentations(trial, features.arrays["preference"]).items():
         counts = labelled_counts(np.vstack([segment[trial.history.ratings.user], history]), label, 2)
         counts = counts + IMAGINED_ROWS * pooled.target.table
@@ -27,7 +35,7 @@ def run(trial: Trial, settings: StrictSettings) -> Result:
         predictions[name] = Prediction(
             chance.ravel()[cells([segment[trial.holdout.user], *queries], chance.shape)]
         )
-    return trial.score("preference", predictions).result
+    return Segments(compared_with_original(trial, predictions))
 
 
 def _segmentations(trial: Trial, profiles: np.ndarray) -> dict[str, np.ndarray]:
@@ -36,13 +44,15 @@ def _segmentations(trial: Trial, profiles: np.ndarray) -> dict[str, np.ndarray]:
 
     history = trial.history
     measures = {
-        "By number of ratings": history.user_counts.astype(float),
-        "By mean rating": history.user_means,
+        "A table for each third of users, by activity": history.user_counts.astype(float),
+        "A table for each third of users, by mean rating": history.user_means,
     }
     if "age" in history.users:
-        measures["By age"] = history.users["age"].fillna(history.users["age"].median()).to_numpy()
+        measures["A table for each third of users, by age"] = (
+            history.users["age"].fillna(history.users["age"].median()).to_numpy()
+        )
     segments = {name: three_levels(values, tertiles(values)) for name, values in measures.items()}
     if len(np.unique(profiles, axis=0)) >= len(LEVELS):
         clusters = KMeans(len(LEVELS), n_init=3, random_state=trial.seed).fit_predict(profiles)
-        segments["By cluster of profiles"] = clusters.astype(np.int8)
+        segments["A table for each cluster of users"] = clusters.astype(np.int8)
     return segments

@@ -1,6 +1,6 @@
 """What study E's RMSEs become when a code of -1 for "no rating" is taken for a rating."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -14,7 +14,7 @@ from tastenet.evaluation.evaluator import evaluate
 from tastenet.models.biases import baseline
 from tastenet.models.contract import Prediction
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Stored
 from tastenet.study.analyses.trial import Trial
 
 SENTINEL_STARS = -1
@@ -29,7 +29,15 @@ class Settings(StrictSettings):
     users: float = Field(0.3, gt=0, le=1)
 
 
-def run(trial: Trial, settings: Settings) -> Result:
+@dataclass(frozen=True)
+class Sentinels(Stored):
+    """Each model's RMSE by the `share` of ratings that are replaced, and by their `pattern` among users."""
+
+    users: float
+    scores: pd.DataFrame
+
+
+def run(trial: Trial, settings: Settings) -> Sentinels:
     history, holdout = trial.history, trial.holdout
     rng = np.random.default_rng(trial.seed)
     draws = [rng.random(len(rows), np.float32) for rows in (history.ratings, holdout)]
@@ -51,7 +59,7 @@ def run(trial: Trial, settings: Settings) -> Result:
             spoiled = replace(history, ratings=known)
             line = {"pattern": pattern, "share": np.mean(known.rating == sentinel) if share else 0.0}
             lines += [line | {"mean": spoiled.mean} | score for score in _scores(trial, spoiled, answers)]
-    return Result({"sentinel": sentinel, "users": settings.users}, {"scores": pd.DataFrame(lines)})
+    return Sentinels(settings.users, pd.DataFrame(lines))
 
 
 def _scores(trial: Trial, history: Dataset, answers: Ratings) -> list[dict]:

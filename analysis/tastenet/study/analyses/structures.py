@@ -1,6 +1,7 @@
 """Other structure searches and scores on study A's features, and how stable their edges are."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 import pandas as pd
 from pydantic import Field
@@ -11,16 +12,17 @@ from tastenet.models.networks.estimation import estimate, labelled_counts
 from tastenet.models.networks.network import TARGET
 from tastenet.models.networks.structure import Score, Search, learn_structure
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Stored
 from tastenet.study.analyses.trial import Trial
+from tastenet.study.analyses.variants import Variant, compared_with_original
 
 NEEDS = ("features/compatibility", "preference/network")
 METHODS: dict[str, tuple[Search, Score]] = {
     "Hill climbing, BIC": ("hill_climbing", "bic"),
     "Hill climbing, BDeu": ("hill_climbing", "bdeu"),
     "Hill climbing, K2": ("hill_climbing", "k2"),
-    "Tree-augmented": ("tree_augmented", "bic"),
-    "PC": ("pc", "bic"),
+    "Tree-augmented network": ("tree_augmented", "bic"),
+    "PC algorithm": ("pc", "bic"),
 }
 
 
@@ -28,7 +30,16 @@ class Settings(StrictSettings):
     resamples: int = Field(50, ge=1, le=500)
 
 
-def run(trial: Trial, settings: Settings) -> Result:
+@dataclass(frozen=True)
+class Structures(Stored):
+    """`edges` has the share of resamples in which each method joins two nodes, in either direction."""
+
+    variants: list[Variant]
+    resamples: int
+    edges: pd.DataFrame
+
+
+def run(trial: Trial, settings: Settings) -> Structures:
     features, original = trial.needs["features/compatibility"], trial.needs["preference/network"].required()
     names, counts = original.facts["features"], original.arrays["counts"]
     sample_size = original.facts["settings"]["equivalent_sample_size"]
@@ -39,12 +50,11 @@ def run(trial: Trial, settings: Settings) -> Result:
         labelled_counts(history, label, 2, bootstrap.weights[:, 1 + draw][bootstrap.user])
         for draw in range(settings.resamples)
     ]
-    predictions, sizes, edges = {"network": trial.stored("preference/network")}, {}, []
+    nodes, predictions, edges = [*names, TARGET], {}, []
     for method, (search, score) in METHODS.items():
         parents = learn_structure(counts, search, score, sample_size)
         network = estimate(names, parents, counts, sample_size)
         predictions[method] = Prediction(network.posterior(queries)[:, 1])
-        sizes[method] = {"edges": sum(map(len, parents)), "parameters": network.parameters}
         # Directions are not counted: several of them fit the data equally well.
         found = Counter(
             (min(parent, child), max(parent, child))
@@ -52,8 +62,9 @@ def run(trial: Trial, settings: Settings) -> Result:
             for child, family in enumerate(learn_structure(each, search, score, sample_size))
             for parent in family
         )
-        edges += [(method, *pair, times / settings.resamples) for pair, times in sorted(found.items())]
-    scores = trial.score("preference", predictions)
-    facts = {"sizes": sizes, "nodes": [*names, TARGET], "resamples": settings.resamples}
-    tables = {"edges": pd.DataFrame(edges, columns=["method", "first", "second", "share"])}
-    return scores.result | Result(facts, tables)
+        edges += [
+            (method, nodes[first], nodes[second], times / settings.resamples)
+            for (first, second), times in sorted(found.items())
+        ]
+    table = pd.DataFrame(edges, columns=["method", "first", "second", "share"])
+    return Structures(compared_with_original(trial, predictions), settings.resamples, table)
