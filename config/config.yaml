@@ -2,6 +2,17 @@
 # which data, and docs/configuration.md explains how to override any of it.
 study: sample
 seed: 1
+seeds: []  # such as [1, 2, 3]: every model is run with each, and the first takes the place of `seed`
+paper: true
+benchmark: false  # true, a task or a list of tasks: scores alone, with no analysis and no paper
+list_length: 10
+
+# The words of the report on your own ratings. A plural is needed only if adding an s is wrong.
+title: null
+user_noun: user
+item_noun: film
+user_plural: null
+item_plural: null
 
 data_dir: data/raw
 base_url: https://files.grouplens.org/datasets/movielens
@@ -20,7 +31,11 @@ ratings: null
 movies: null
 test: null
 characteristics: null
+tags: null
 extra_models: []
+
+# The only models that may read holdout ratings: the audit of study C's leak. Their names end in _leaky.
+holdout_access: [like/logistic_leaky, like/decision_tree_leaky, like/random_forest_leaky]
 
 labels:  # in MovieLens stars; stretched to other scales
   band: 0.4
@@ -28,8 +43,12 @@ labels:  # in MovieLens stars; stretched to other scales
 
 protocols:
   study_a: {per_user: true, holdout: 0.2, covered_only: true, min_user_ratings: 20}  # share and minimum assumed
-  temporal: {split: temporal, holdout: 0.1}
-  temporal_matched: {split: random_matched, holdout: 0.1}
+  study_a_original: {per_user: true, holdout: 0.2, covered_only: true, min_user_ratings: 200}  # inferred
+  # Tags and the genome were written years after most ratings, so a test of the future goes without them.
+  temporal: {split: temporal, holdout: 0.1, tags: false}
+  temporal_matched: {split: random_matched, holdout: 0.1, tags: false}
+  temporal_per_user: {split: temporal, per_user: true, holdout: 0.2}
+  leave_last_out: {split: leave_last_out}
   random_80_20: {holdout: 0.2}
   random_90_10: {holdout: 0.1}
   given: {split: given}

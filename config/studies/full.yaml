@@ -1,6 +1,8 @@
 # The official releases, downloaded. Study A runs on ml-25m with its whole genome.
 datasets:
   ml-25m: {label: MovieLens 25M, source: ml-25m, characteristics: genome}
+  ml-25m-tags: {label: MovieLens 25M, source: ml-25m, characteristics: tags}
+  ml-20m: {label: MovieLens 20M, source: ml-20m, characteristics: genome}
   ml-100k: {label: MovieLens 100K, source: ml-100k}
   ml-1m: {label: MovieLens 1M, source: ml-1m, characteristics: tags, characteristics_from: ml-10m}
   ml-10m: {label: MovieLens 10M, source: ml-10m, characteristics: tags}
@@ -13,6 +15,7 @@ trials:
     protocol: study_a
     experiments: [study_a, taste, taste_reading, open_questions]
     settings: {features/signals: {folds: 1, parts: 10}}
+  ml-20m: {dataset: ml-20m, protocol: study_a_original, experiments: [study_a]}
   ml-1m: {dataset: ml-1m, protocol: study_a, experiments: [study_a, taste]}
   ml-1m-temporal: &over_time
     dataset: ml-1m
@@ -28,4 +31,4 @@ trials:
     experiments: [study_c, neighbours, factor_ratings, factor_likes, ranking]
   ml-10m-rows: {dataset: ml-10m, protocol: random_90_10, experiments: [study_d, neighbours]}
 
-catalogue: {dataset: ml-25m, settings: {max_films: 6000}}
+catalogue: {dataset: ml-25m-tags, settings: {max_films: 6000}}

@@ -1,4 +1,6 @@
 # Any study that is given ratings=FILE. An experiment that the data cannot support says so in the paper.
+item_noun: item
+
 datasets:
   own: {label: the supplied ratings, source: own}
   corner: {label: a survey-sized corner of the supplied ratings, source: corner, corner_of: own}

@@ -9,7 +9,7 @@ datasets:
   ml-100k: {label: MovieLens 100K, source: ml-100k}
   ml-1m: {label: MovieLens 1M, source: ml-1m, characteristics: tags, characteristics_from: ml-10m}
   ml-10m: {label: MovieLens 10M, source: ml-10m, timestamps: false, characteristics: tags}
-  ml-latest-small: {label: MovieLens latest-small, source: ml-latest-small}
+  ml-latest-small: {label: MovieLens latest-small, source: ml-latest-small, characteristics: tags}
   survey: {label: the survey, source: survey}
   corner: {label: a survey-sized corner of MovieLens 100K, source: corner, corner_of: ml-100k}
 

@@ -57,7 +57,7 @@ def _measure(
     bootstrap: Bootstrap,
 ) -> tuple[dict[str, np.ndarray], dict[str, pd.DataFrame]]:
     if problem.task == "ranking":
-        return ranking_metrics(problem.history, answers, prediction.values, bootstrap), {}
+        return ranking_metrics(problem.history, answers, prediction.values, bootstrap, problem.cutoff), {}
     values, tables = prediction.values[scored].astype(float), {}
     if problem.task == "rating":
         metrics = rating_metrics(answers.rating, values, bootstrap)

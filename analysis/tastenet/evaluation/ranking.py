@@ -10,6 +10,18 @@ from tastenet.models.lists import list_gains
 
 
 def ranking_metrics(
+    history: Dataset, liked: Pairs, lists: np.ndarray, bootstrap: Bootstrap, cutoff: int = LIST_LENGTH
+) -> dict[str, np.ndarray]:
+    """The scores of the first ten places, and of the first `cutoff`."""
+    metrics = {}
+    for length in dict.fromkeys([LIST_LENGTH, cutoff]):
+        for name, draws in _list_metrics(history, liked, lists[:, :length], bootstrap).items():
+            bare = length == LIST_LENGTH and name in ("coverage", "novelty")
+            metrics[name if bare else f"{name}@{length}"] = draws
+    return metrics
+
+
+def _list_metrics(
     history: Dataset, liked: Pairs, lists: np.ndarray, bootstrap: Bootstrap
 ) -> dict[str, np.ndarray]:
     """nDCG and recall; coverage, the share of films on any list; novelty, -log2 of a film's reach."""
@@ -18,15 +30,15 @@ def ranking_metrics(
     users, ndcg, recall = list_gains(lists, liked)
     lists = lists[users]
     filled = lists != NO_FILM
-    surprise = -np.log2((history.movie_counts + 1) / (history.n_users + 1))[lists] * filled
-    sums = bootstrap.over_users(np.column_stack([ndcg, recall, surprise.sum(axis=1), filled.sum(axis=1)]))
+    information = -np.log2((history.movie_counts + 1) / (history.n_users + 1))[lists] * filled
+    sums = bootstrap.over_users(np.column_stack([ndcg, recall, information.sum(axis=1), filled.sum(axis=1)]))
     listed = csr_array(
         (np.ones(filled.sum(), np.float32), (lists[filled], np.nonzero(filled)[0])),
         shape=(history.n_movies, len(users)),
     )
     return {
-        f"ndcg@{LIST_LENGTH}": sums[0] / len(users),
-        f"recall@{LIST_LENGTH}": sums[1] / len(users),
+        "ndcg": sums[0] / len(users),
+        "recall": sums[1] / len(users),
         "coverage": recentred((listed @ bootstrap.weights > 0).mean(axis=0)),
         "novelty": ratio(sums[2], sums[3]),
     }

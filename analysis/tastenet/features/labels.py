@@ -1,30 +1,31 @@
 """What each classification task asks of a rating."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from pydantic import Field
 
 from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import Ratings, Scale
+from tastenet.data.splits import LIKE_STARS, ROUNDING, at_least
 from tastenet.settings import StrictSettings
 
 Task = Literal["preference", "preference3", "rating", "like", "like_no3", "ranking"]
+TASKS: tuple[Task, ...] = get_args(Task)
 DISLIKE, NEUTRAL, LIKE = 0, 1, 2
 CLASSES = ("dislike", "neutral", "like")
 UNLABELLED = -1
-ROUNDING = 1e-6  # in stars: a rating exactly on a threshold stays there on any scale
 
 
 class Labels(StrictSettings):
     """Thresholds in MovieLens stars; they are stretched to the data's scale."""
 
     band: float = Field(0.4, ge=0)
-    like: float = 3.5
+    like: float = LIKE_STARS
 
     def liked(self, rating: np.ndarray, scale: Scale) -> np.ndarray:
         """Study C's label. Implicit feedback counts as liked."""
-        return scale.to_stars(rating.astype(np.float64)) >= self.like - ROUNDING
+        return at_least(rating, self.like, scale)
 
     def classes(self, centred_stars: np.ndarray) -> np.ndarray:
         """DISLIKE, NEUTRAL or LIKE, from the distance to the user's mean."""

@@ -3,7 +3,7 @@
 A model is a module with
     TASKS      the tasks it can do
     Settings   a StrictSettings class (optional)
-    NEEDS      other results of the same trial that it reads, such as "features/signals" (optional)
+    NEEDS      other results of the same trial that it reads, such as "features/compatibility" (optional)
     predict(problem, settings) -> Prediction
 """
 
@@ -28,7 +28,8 @@ NO_FILM = -1
 class Problem:
     """History to learn from, and pairs to predict. The pairs carry no ratings.
 
-    In `ranking` the queries are empty, since they would give the answer away.
+    In `ranking` the queries are empty, since they would give the answer away. Lists are scored on
+    their first ten places, and also on their first `cutoff`.
     """
 
     task: Task
@@ -37,6 +38,12 @@ class Problem:
     seed: int
     labels: Labels = field(default_factory=Labels)
     needs: Mapping[str, Result] = field(default_factory=dict)
+    cutoff: int = LIST_LENGTH
+
+    @property
+    def list_length(self) -> int:
+        """How many films a ranking model lists for each user."""
+        return max(self.cutoff, LIST_LENGTH)
 
     def history_labels(self) -> np.ndarray:
         return self.labels.of(self.task, self.history, self.history.ratings)
@@ -56,7 +63,7 @@ class Prediction:
     rating                       one rating a query
     preference, like, like_no3   one chance of a like a query
     preference3                  queries × 3 chances: dislike, neutral, like
-    ranking                      users × LIST_LENGTH unseen films, best first, padded with NO_FILM
+    ranking                      users × list_length unseen films, best first, padded with NO_FILM
 
     `fell_back` marks queries that the model's own method could not answer. `details` is whatever
     the paper shows of the fitted model.
@@ -82,7 +89,7 @@ class Prediction:
     def from_result(cls, result: Result) -> "Prediction":
         table = result.required().tables["predictions"]
         if "rank" in table:
-            return cls(table["movie"].to_numpy().reshape(-1, LIST_LENGTH), None, result)
+            return cls(table["movie"].to_numpy().reshape(-1, table["rank"].max()), None, result)
         values = table["prediction" if "prediction" in table else [*CLASSES]].to_numpy()
         return cls(values, table["fell_back"].to_numpy() if "fell_back" in table else None, result)
 
@@ -93,6 +100,27 @@ Predictor = Callable[[Problem, Any], Prediction]
 def class_prediction(chances: np.ndarray, details: Result) -> Prediction:
     """From queries × classes. Of two classes, only the chance of a like is kept."""
     return Prediction(chances if chances.shape[1] > 2 else chances[:, 1], details=details)
+
+
+def contract_fault(problem: Problem, prediction: Prediction) -> str | None:
+    """How a prediction breaks the contract, if it does: the evaluator would score it wrongly."""
+    if not isinstance(prediction, Prediction) or not isinstance(prediction.values, np.ndarray):
+        return "must return a Prediction that holds a NumPy array"
+    values, history = prediction.values, problem.history
+    shapes = {"ranking": (history.n_users, problem.list_length), "preference3": (len(problem.queries), len(CLASSES))}
+    if values.shape != (shape := shapes.get(problem.task, (len(problem.queries),))):
+        return f"returned an array of shape {values.shape}, not {shape}"
+    if not np.isfinite(values).all():
+        return "returned a value that is not finite"
+    if problem.task == "ranking":
+        ordered = np.sort(values, axis=1)
+        if values.dtype.kind != "i" or values.min() < NO_FILM or values.max() >= history.n_movies:
+            return "returned a list with something other than row numbers of films"
+        if ((np.diff(ordered, axis=1) == 0) & (ordered[:, 1:] != NO_FILM)).any():
+            return "listed a film twice for one user"
+    elif problem.task != "rating" and not (np.abs(values - 0.5) <= 0.5 + 1e-6).all():
+        return "returned a chance outside 0 to 1"
+    return None
 
 
 def predict_holdout(predict: Predictor, problem: Problem, settings: Any) -> Prediction:

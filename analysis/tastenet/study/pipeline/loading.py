@@ -14,12 +14,16 @@ from tastenet.errors import InputError
 from tastenet.study.pipeline.config import NAME, Config
 
 OWN = "own"
-OWN_FILES = ("ratings", "movies", "test", "characteristics")
+OWN_FILES = ("ratings", "movies", "test", "characteristics", "tags")
 
 
 def read_yaml(name: str) -> dict[str, Any]:
+    return _parsed((ROOT / name).read_text(encoding="utf-8"), name)
+
+
+def _parsed(text: str, name: str) -> Any:
     try:
-        return yaml.load((ROOT / name).read_text(encoding="utf-8"), yaml.CSafeLoader)
+        return yaml.load(text, yaml.CSafeLoader)
     except yaml.YAMLError as error:
         raise InputError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from error
 
@@ -43,14 +47,32 @@ def checked[T: BaseModel](shape: type[T], values: Mapping[str, Any], where: str 
         if problem["type"] == "extra_forbidden":
             known = [*shape.model_fields, *([] if where else ReadingSettings.model_fields)]
             raise InputError(f"Unknown setting {key}.{hint(str(problem['loc'][-1]), known)}") from error
-        raise InputError(f"Bad setting {key}: {problem['msg']}.") from error
+        raise InputError(f"Bad setting {key}: {problem['msg'].removeprefix('Value error, ')}.") from error
 
 
 def hint(name: str, known: Iterable[str]) -> str:
     return "".join(f" Did you mean {close}?" for close in get_close_matches(name, list(known), n=1))
 
 
+def look_up[T](known: Mapping[str, T], name: str, kind: str) -> T:
+    if name not in known:
+        raise InputError(f"The configuration names an unknown {kind}: {name}.{hint(name, known)}")
+    return known[name]
+
+
+def parse_overrides(words: Iterable[str]) -> dict[str, Any]:
+    """KEY=VALUE words, as after Snakemake's --config. A value in brackets or braces is YAML."""
+    overrides = {}
+    for word in words:
+        key, equals, value = word.partition("=")
+        if not key or not equals:
+            raise InputError(f"A setting is written KEY=VALUE, and {word!r} is not.")
+        overrides[key] = _parsed(value, word) if value.startswith(("[", "{")) else value
+    return overrides
+
+
 def load_config(overrides: Mapping[str, Any]) -> tuple[Config, ReadingSettings]:
+    overrides = {key: _with_nulls(value) for key, value in overrides.items()}
     reading = {key: value for key, value in overrides.items() if key in ReadingSettings.model_fields}
     overrides = {key: value for key, value in overrides.items() if key not in reading}
     layers = [
@@ -63,6 +85,13 @@ def load_config(overrides: Mapping[str, Any]) -> tuple[Config, ReadingSettings]:
         )
     config = merged(*layers, _study_layer(study, overrides), overrides, {"study": study})
     return checked(Config, config), checked(ReadingSettings, reading)
+
+
+def _with_nulls(value: Any) -> Any:
+    """On the command line, Snakemake reads null as a word."""
+    if isinstance(value, Mapping):
+        return {key: _with_nulls(part) for key, part in value.items()}
+    return None if value == "null" else value
 
 
 def _study_layer(study: str, overrides: Mapping[str, Any]) -> dict[str, Any]:

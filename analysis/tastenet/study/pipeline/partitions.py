@@ -2,24 +2,24 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import Pairs, Ratings
-from tastenet.data.splits import Protocol, partition
+from tastenet.data.splits import partition
 from tastenet.errors import LeftOut
-from tastenet.features.labels import Labels, Task
+from tastenet.features.labels import Task
 from tastenet.models.contract import Problem
 from tastenet.store import Result
+from tastenet.study.pipeline.specs import Split, Terms
 
 
-def split_dataset(
-    dataset: str, protocol: dict[str, Any], seed: int, left_out: str | None
-) -> tuple[Result, Result]:
+def split_dataset(split: Split) -> tuple[Result, Result]:
     """History with the pairs to predict, and apart from it the holdout's ratings."""
     try:
-        data = Dataset.from_result(Result(left_out=left_out).required() and Result.load(dataset))
-        history, holdout = partition(data, Protocol(**protocol), seed)
+        if split.left_out:
+            raise LeftOut(split.left_out)
+        data = Dataset.from_result(Result.load(split.dataset))
+        history, holdout = partition(data, split.protocol, split.seed, split.like)
     except LeftOut as reason:
         return Result(left_out=str(reason)), Result(left_out=str(reason))
     stored = history.to_result()
@@ -27,14 +27,13 @@ def split_dataset(
     return stored, Result(tables={"ratings": holdout.table()})
 
 
-def load_problem(trial: Path, task: Task, seed: int, labels: dict[str, Any], needs: list[str]) -> Problem:
+def load_problem(trial: Path, task: Task, terms: Terms, needs: list[str]) -> Problem:
     stored = Result.load(trial / "history")
     history = Dataset.from_result(stored)
     queries = Pairs.from_table(stored.tables["queries"])
     needed = {path: Result.load(trial / path) for path in needs}
-    return Problem(
-        task, history, queries[:0] if task == "ranking" else queries, seed, Labels(**labels), needed
-    )
+    queries = queries[:0] if task == "ranking" else queries
+    return Problem(task, history, queries, terms.seed, terms.labels, needed, terms.cutoff)
 
 
 def load_holdout(trial: Path) -> Ratings:

@@ -2,88 +2,91 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from tastenet.data.archive import checksum
-from tastenet.data.releases import find
+from tastenet.data.splits import Protocol
 from tastenet.errors import InputError
-from tastenet.features.labels import Task
-from tastenet.study.pipeline import code
+from tastenet.features.labels import TASKS, Task
+from tastenet.study.pipeline.catalogue import CatalogueSource
 from tastenet.study.pipeline.config import NAME, TrialConfig
-from tastenet.study.pipeline.loading import checked, hint, load_config, merged, read_yaml
+from tastenet.study.pipeline.loading import load_config, look_up, read_yaml
 from tastenet.study.pipeline.sources import locate
+from tastenet.study.pipeline.specs import Scored, Scoring, Split, Step, Terms
+from tastenet.study.pipeline.split_names import Entry, split_names
+from tastenet.study.pipeline.steps import Steps
 
-TASKS = get_args(Task)
 OPTIONAL = ("records.csv", "benchmarks.csv")
-FEATURE_MODULES = {
-    "synonyms": "tastenet.features.synonyms",
-    "compatibility": "tastenet.features.compatibility",
-    "signals": "tastenet.models.taste.signals",
-}
+STAND_IN = "corner"  # for the survey, under its own name, so that nobody confuses the two
+BINARY_TASKS = {"like", "like_no3", "ranking"}
 
 
 @dataclass(frozen=True)
-class Step:
-    """A model, an analysis or a set of features, and the paths in its trial that it reads."""
-
-    module: str
-    settings: dict[str, Any]
-    needs: list[str]
-    part: int | None = None
-
-
-@dataclass
 class TrialPlan:
+    """`steps` are by path, each after those that it needs.
+
+    A trial that runs another's models with a further seed names that trial in `repeats`.
+    """
+
     dataset: str
-    protocol: dict[str, Any]
-    left_out: str | None = None
-    steps: dict[str, Step] = field(default_factory=dict)
+    split: Split
+    terms: Terms
+    steps: dict[str, Step]
+    config: TrialConfig = field(repr=False)
+    repeats: str | None = None
 
-    def models(self, task: str) -> list[str]:
-        return [path for path in self.steps if path.startswith(f"{task}/")]
+    @property
+    def protocol(self) -> Protocol:
+        return self.split.protocol
 
-    def scores(self) -> list[str]:
-        return [f"scores/{task}" for task in TASKS if self.models(task)]
+    @property
+    def scorings(self) -> dict[Task, Scoring]:
+        return {
+            task: Scoring(task=task, models=models, terms=self.terms)
+            for task in TASKS
+            if (models := [path for path, step in self.steps.items() if step.task == task])
+        }
 
     def paths(self) -> list[str]:
-        return ["history", "holdout", *self.steps, *self.scores()]
+        return ["history", "holdout", *self.steps, *(scoring.path for scoring in self.scorings.values())]
 
 
 class Plan:
+    """`overrides` are the user's settings alone: those of --config and --configfile."""
+
     def __init__(self, overrides: Mapping[str, Any]) -> None:
-        self.config, reading = load_config(overrides)
-        self.folder = Path("results", self.config.study)
-        self._specs, self._extras = self._known_steps()
-        datasets, self._stand_ins = dict(self.config.datasets), {}
-        for name, dataset in self.config.datasets.items():
-            # The survey is optional. Its stand-in has its own name, so that nobody confuses the two.
-            if dataset.source == "survey" and find("survey", self.config.data_dir) is None:
-                self._stand_ins[name] = "corner"
-                del datasets[name]
-        self.sources = {
-            name: locate(name, dataset, self.config, reading) for name, dataset in datasets.items()
-        }
-        self.trials = {name: self._plan_trial(trial) for name, trial in self.config.trials.items() if trial}
-        self.records = {
-            name: self._plan_trial(trial)
-            for name, trial in self.config.records.items()
-            if trial and trial.dataset in datasets
-        }
+        config, reading = load_config(overrides)
+        self.config, self.folder = config, Path("results", config.study)
+        for name in [*config.trials, *config.records, *config.datasets]:
+            if not re.fullmatch(NAME, name):
+                raise InputError(f"{name!r} cannot name a trial or a data set: use letters, digits, - and _.")
+        self._steps = Steps(config)
+        located = {name: locate(name, config, reading) for name in config.datasets}
+        self.sources = {name: source for name, source in located.items() if source}
+        self.trials = self._plan_trials(config.trials)
+        self.records = self._plan_trials(
+            {name: trial for name, trial in config.records.items() if trial and trial.dataset in self.sources}
+        )
         self.every_trial = self.trials | self.records
         if len(self.every_trial) < len(self.trials) + len(self.records):
             raise InputError("A trial and a record have the same name.")
-        for name in [*self.every_trial, *datasets]:
-            if not re.fullmatch(NAME, name):
-                raise InputError(f"{name!r} cannot name a trial or a data set: use letters, digits, - and _.")
-        catalogue = code.load("tastenet.models.recommender").Settings
-        self.catalogue_settings = checked(
-            catalogue,
-            merged(self._specs["ranking/recommender"], self.config.catalogue.settings),
-            "catalogue.settings",
-        ).model_dump(mode="json")
-        _look_up(self.sources, self.config.catalogue.dataset, "data set")
+        if config.benchmark and not self.trials:
+            raise InputError(f"The study {config.study} has no model for {' or '.join(config.benchmark)}.")
+        self.catalogue = CatalogueSource.of(overrides, config, reading)
+
+    @property
+    def writes_paper(self) -> bool:
+        return self.config.paper and not self.config.benchmark
+
+    @property
+    def bare_targets(self) -> list[str]:
+        """What a build makes when it writes no paper."""
+        if not self.trials:
+            return [str(self.folder / "catalogue")]
+        names = ["metrics.csv", "scores", *([] if self.config.benchmark else ["replication.csv"])]
+        return [str(self.folder / name) for name in names]
 
     def path(self, trial: str, step: str) -> str:
         return str(self.folder / "trials" / trial / step)
@@ -91,34 +94,57 @@ class Plan:
     def outputs(self) -> list[str]:
         return [self.path(name, step) for name, trial in self.trials.items() for step in trial.paths()]
 
-    def scored(self, trials: Mapping[str, TrialPlan]) -> list[dict[str, str]]:
+    def scored(self, trials: Mapping[str, TrialPlan]) -> list[Scored]:
         """The evaluator's results in these trials, with the columns that name them in metrics.csv."""
+        names = _split_names(trials)
         return [
-            {
-                "task": step.removeprefix("scores/"),
-                "dataset": trial.dataset,
-                "split": trial.protocol["split"],
-                "path": self.path(name, step),
-            }
+            Scored(
+                task=task,
+                dataset=trial.dataset,
+                split=names[trial.repeats or name, task],
+                seed=trial.terms.seed,
+                further_seed=trial.repeats is not None,
+                path=Path(self.path(name, scoring.path)),
+            )
             for name, trial in trials.items()
-            for step in trial.scores()
+            for task, scoring in trial.scorings.items()
         ]
 
     def summary(self) -> dict[str, Any]:
         """What the figures and the manuscript may know of the plan."""
-        used = {trial.dataset for trial in self.trials.values()}
+        config, used = self.config, {trial.dataset for trial in self.trials.values()}
+        wanted = {trial.dataset for trial in config.trials.values() if trial}
+        described = {
+            name: {
+                "dataset": trial.dataset,
+                "protocol": trial.protocol.model_dump(),
+                "seed": trial.terms.seed,
+                "steps": trial.paths(),
+                "repeats": [other for other, plan in self.trials.items() if plan.repeats == name],
+            }
+            for name, trial in self.trials.items()
+        }
         return {
-            **self.config.model_dump(mode="json", include={"study", "seed", "labels"}),
+            **config.model_dump(
+                mode="json", include={"study", "labels", "list_length", "title", "user_noun", "item_noun"}
+            ),
+            "user_plural": config.user_plural or f"{config.user_noun}s",
+            "item_plural": config.item_plural or f"{config.item_noun}s",
+            "seed": config.first_seed,
+            "own": config.ratings is not None,
             "datasets": {
-                name: {"label": source.label, "folder": str(source.folder), "source": source.spec["source"]}
+                name: {"label": source.label, "folder": str(source.folder), "source": source.spec.source}
                 for name, source in self.sources.items()
                 if name in used
             },
-            "trials": {
-                name: {"dataset": trial.dataset, "protocol": trial.protocol, "steps": trial.paths()}
-                for name, trial in self.trials.items()
+            "absent": {
+                dataset.label: "it is an optional input that is not in data_dir"
+                for name, dataset in config.datasets.items()
+                if name in wanted and name not in self.sources
             },
-            "extra_models": self._extras,
+            "trials": {name: described[name] for name, trial in self.trials.items() if not trial.repeats},
+            "repeats": {name: described[name] for name, trial in self.trials.items() if trial.repeats},
+            "extra_models": self._steps.extras,
             "reported": read_yaml("config/reported.yaml"),
             "targets": read_yaml("config/targets.yaml"),
             # By checksum and not as inputs, so that an ordinary build never starts the long runs.
@@ -127,99 +153,77 @@ class Plan:
             },
         }
 
-    def _known_steps(self) -> tuple[dict[str, dict[str, Any]], list[str]]:
-        specs = {f"features/{name}": spec for name, spec in self.config.features.items()}
-        specs |= {f"analyses/{name}": spec for name, spec in self.config.analyses.items()}
-        specs |= {
-            f"{task}/{name}": spec
-            for task, models in self.config.models.items()
-            for name, spec in models.items()
-        }
-        extras = []
-        for file in self.config.extra_models:
-            if not re.fullmatch(r"[A-Za-z]\w*\.py", file.name, re.ASCII):
-                raise InputError(f"The model file {file} must have a name like my_model.py.")
-            module = code.load(str(file))
-            if not hasattr(module, "predict") or not set(getattr(module, "TASKS", [None])) <= set(TASKS):
-                raise InputError(
-                    f"{file} must define predict() and TASKS, a tuple drawn from {', '.join(TASKS)}."
-                )
-            for task in module.TASKS:
-                if any(f"{task}/{file.stem}" == path for path in self._in_experiments()):
-                    raise InputError(f"There is already a model {file.stem}: rename {file}.")
-                extras.append(f"{task}/{file.stem}")
-                specs[extras[-1]] = {**specs.get(extras[-1], {}), "module": str(file)}
-        for path, spec in specs.items():
-            _step(path, spec)
-        return specs, extras
+    def _plan_trials(self, trials: Mapping[str, TrialConfig | None]) -> dict[str, TrialPlan]:
+        planned, further = {}, {}
+        for name, trial in trials.items():
+            if trial and (dataset := self._dataset_for(trial)):
+                plan = self._plan_trial(trial, dataset)
+                if plan.steps:
+                    planned[name] = plan
+                    further |= self._further_seeds(name, plan)
+        if clashes := planned.keys() & further.keys():
+            raise InputError(f"The name {min(clashes)} is taken by a run with a further seed: rename the trial.")
+        return planned | further
 
-    def _in_experiments(self, names: list[str] | None = None) -> list[str]:
-        paths = []
-        for name in self.config.experiments if names is None else names:
-            experiment = _look_up(self.config.experiments, name, "experiment")
-            paths += [f"{task}/{model}" for task, models in experiment.models.items() for model in models]
-            paths += [f"analyses/{analysis}" for analysis in experiment.analyses]
-        return paths
+    def _dataset_for(self, trial: TrialConfig) -> str | None:
+        """None if the data set is an absent optional one, and nothing stands in for it."""
+        dataset = look_up(self.config.datasets, trial.dataset, "data set")
+        if trial.dataset in self.sources:
+            return trial.dataset
+        return STAND_IN if dataset.source == "survey" and STAND_IN in self.sources else None
 
-    def _plan_trial(self, trial: TrialConfig) -> TrialPlan:
-        dataset = self._stand_ins.get(trial.dataset, trial.dataset)
-        _look_up(self.sources, dataset, "data set")
-        protocol = _look_up(self.config.protocols, trial.protocol, "protocol")
-        plan = TrialPlan(dataset, protocol.model_dump())
-        if self.config.test and protocol.split == "random":
-            plan.protocol = type(protocol)(split="given").model_dump()
-        elif self.config.test:
-            plan.left_out = "it needs a split of its own, and the test file is the holdout of every task"
-
-        def add(path: str) -> list[str]:
-            """Plans a step and all that it needs. A step that is done in folds has several paths."""
-            spec = (
-                self._specs.get(path, {})
-                if path.startswith("analyses/")
-                else _look_up(self._specs, path, "step")
-            )
-            step = _step(path, merged(spec, trial.settings.get(path, {})))
-            if "holdout" in step.needs and not path.endswith("_leaky"):
-                raise InputError(f"{path} asks for the holdout, which only a model named ..._leaky may see.")
-            needs = [part for need in step.needs for part in ([need] if need == "holdout" else add(need))]
-            folds = step.settings.get("folds", 0) if path.startswith("features/") else 0
-            parts = {path: None} | {f"{path}-{fold}": fold for fold in range(folds)}
-            plan.steps |= {
-                name: Step(step.module, step.settings, needs, fold) for name, fold in parts.items()
-            }
-            return [*parts]
-
-        for path in self._in_experiments(trial.experiments):
-            add(path)
-        for path in self._extras:
-            if plan.models(path.partition("/")[0]):
-                add(path)
+    def _plan_trial(self, trial: TrialConfig, dataset: str) -> TrialPlan:
+        config, terms = self.config, self._steps.terms
+        protocol, left_out = look_up(config.protocols, trial.protocol, "protocol"), None
+        if config.test and protocol.split == "random":
+            protocol = Protocol(split="given", **protocol.model_dump(include={"times", "tags", "binary"}))
+        elif config.test and protocol.split != "given":
+            left_out = "it needs a split of its own, and the test file is the holdout of every task"
+        steps = self._steps_for(trial, self._steps.of_experiments(trial.experiments), terms)
         for path in trial.settings:
-            _look_up(plan.steps, path, "step")
-        return plan
-
-
-def _step(path: str, spec: Mapping[str, Any]) -> Step:
-    group, _, name = path.partition("/")
-    settings = dict(spec)
-    stem = settings.pop("module", name)
-    if group == "features":
-        dotted = _look_up(FEATURE_MODULES, name, "set of features")
-    else:
-        dotted = (
-            stem
-            if stem.endswith(".py")
-            else f"tastenet.{'models' if group in TASKS else f'study.{group}'}.{stem}"
+            look_up(steps, path, "step")
+        if protocol.binary and (graded := {step.task for step in steps.values() if step.task} - BINARY_TASKS):
+            raise InputError(f"The protocol {trial.protocol} is binary, and {min(graded)} needs graded ratings.")
+        if config.benchmark:
+            steps = self._steps_for(trial, _fair_models(steps, config.benchmark), terms)
+        split = Split(
+            dataset=self.sources[dataset].folder,
+            protocol=protocol,
+            seed=terms.seed,
+            like=config.labels.like,
+            left_out=left_out,
         )
-    module = code.load(dotted)
-    if group in TASKS and group not in module.TASKS:
-        raise InputError(f"The model {name} cannot do the task {group}.")
-    where = f"models.{group}.{name}" if group in TASKS else f"{group}.{name}"
-    values = checked(code.settings_class(module), settings, where).model_dump(mode="json")
-    return Step(dotted, values, list(getattr(module, "NEEDS", ())))
+        return TrialPlan(dataset, split, terms, steps, trial)
+
+    def _steps_for(self, trial: TrialConfig, paths: list[str], terms: Terms) -> dict[str, Step]:
+        """The steps with their needs, and the user's own models for the same tasks."""
+        tasks = {path.partition("/")[0] for path in paths}
+        extras = [path for path in self._steps.extras if path.partition("/")[0] in tasks]
+        return self._steps.with_needs([*paths, *extras], trial.settings, terms)
+
+    def _further_seeds(self, name: str, first: TrialPlan) -> dict[str, TrialPlan]:
+        """The user's `seeds` repeat every model. Without them, a trial may repeat a few of its own."""
+        seeds, paths = self.config.seeds[1:], _fair_models(first.steps, list(TASKS))
+        if not self.config.seeds and (own := first.config.further_seeds):
+            seeds = [(first.terms.seed + step) % 2**31 for step in range(1, own.count + 1)]
+            paths = [path for path in self._steps.of_experiments(own.experiments) if path in paths]
+        repeats = {}
+        for seed in seeds if paths else []:
+            terms, split = (spec.model_copy(update={"seed": seed}) for spec in (first.terms, first.split))
+            steps = self._steps_for(first.config, paths, terms)
+            repeats[f"{name}.seed{seed}"] = replace(first, split=split, terms=terms, steps=steps, repeats=name)
+        return repeats
 
 
-def _look_up[T](known: Mapping[str, T], name: str, kind: str) -> T:
-    if name not in known:
-        raise InputError(f"The configuration names an unknown {kind}: {name}.{hint(name, known)}")
-    return known[name]
+def _fair_models(steps: Mapping[str, Step], tasks: list[Task]) -> list[str]:
+    return [path for path, step in steps.items() if step.task in tasks and not step.holdout_granted]
+
+
+def _split_names(trials: Mapping[str, TrialPlan]) -> dict[tuple[str, Task], str]:
+    entries = [
+        Entry(name, task, trial.dataset, trial.config, trial.protocol, [trial.steps[m] for m in scoring.models])
+        for name, trial in trials.items()
+        for task, scoring in trial.scorings.items()
+        if not trial.repeats
+    ]
+    return split_names(entries, built_in=read_yaml("config/config.yaml")["protocols"])

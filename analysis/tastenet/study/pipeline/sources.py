@@ -7,69 +7,93 @@ from typing import Any
 from tastenet.data.own.settings import ReadingSettings
 from tastenet.data.releases import EXCERPT, EXCERPT_RELEASE, MILLIONS_OF_RATINGS, find
 from tastenet.errors import InputError
-from tastenet.study.pipeline.config import Config, DatasetConfig
-from tastenet.study.pipeline.loading import OWN_FILES, hint
+from tastenet.study.pipeline.config import Config
+from tastenet.study.pipeline.loading import OWN_FILES, hint, look_up
+from tastenet.study.pipeline.specs import DatasetSpec, stamps
 
 BYTES_A_RATING = {".parquet": 3, ".xlsx": 10}  # and 12 for text: low guesses, for memory requests
+READERS = "tastenet.study.pipeline.readers"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Source:
     """`spec` is all that the job needs; `inputs` are the files whose change should rerun it."""
 
     label: str
     folder: Path
-    spec: dict[str, Any]
+    spec: DatasetSpec
     millions: float = 0.1
     inputs: list[Path] = field(default_factory=list)
     downloads: list[str] = field(default_factory=list)
 
 
-def locate(name: str, dataset: DatasetConfig, config: Config, reading: ReadingSettings) -> Source:
+def locate(name: str, config: Config, reading: ReadingSettings) -> Source | None:
+    """None for an optional data set that is not in data_dir."""
+    dataset = look_up(config.datasets, name, "data set")
     processed = Path("data/processed", config.study)
-    spec: dict[str, Any] = dataset.model_dump(include={"source", "characteristics", "timestamps"})
-    source = Source(dataset.label, processed / name, spec | {"files": {}, "max_tags": config.max_tags})
-    files = source.spec["files"]
 
-    def release(release_name: str) -> str:
-        path = find(release_name, config.data_dir)
-        if path is None:
-            if release_name not in config.checksums:
-                raise InputError(f"Unknown release {release_name}.{hint(release_name, config.checksums)}")
-            source.downloads.append(release_name)
-            path = config.data_dir / f"{release_name}.zip"
-        source.inputs += (
-            sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
+    def source(reader: str, spec: dict[str, Any], **rest: Any) -> Source:
+        whole = DatasetSpec(
+            source=dataset.source, reader=f"{READERS}.{reader}", timestamps=dataset.timestamps, **spec
         )
-        return str(path)
+        return Source(dataset.label, processed / name, whole, **rest)
 
-    if dataset.source == "corner":
-        source.inputs.append(processed / str(dataset.corner_of))
-        source.spec |= {"whole": str(source.inputs[0]), "seed": config.seed}
-    elif dataset.source == "survey":
-        files["ratings"] = release("survey")
-        source.spec["reading"] = reading.model_dump(mode="json")
-    elif dataset.source == "own":
-        for role in OWN_FILES:
-            if (path := getattr(config, role)) is not None:
-                path = path.expanduser()
-                if not path.is_file():
-                    raise InputError(f"{role}={path}: there is no such file.")
-                files[role] = str(path)
-                source.inputs.append(path)
-        # Snakemake notices only a newer file, and people also swap in older ones.
-        source.spec["stamps"] = [[path.stat().st_size, path.stat().st_mtime_ns] for path in source.inputs]
-        source.spec["reading"] = reading.model_dump(mode="json")
-        source.millions = (
-            sum(path.stat().st_size / BYTES_A_RATING.get(path.suffix, 12) for path in source.inputs) / 1e6
-        )
-    elif dataset.source != "sample":
-        files["ratings"] = release(dataset.source)
-        source.millions = MILLIONS_OF_RATINGS.get(dataset.source, max(MILLIONS_OF_RATINGS.values()))
-        described_by = dataset.characteristics_from or dataset.source
-        source.spec["excerpt"] = described_by == EXCERPT
-        if described_by == EXCERPT and find(EXCERPT, config.data_dir) is None:
-            described_by = EXCERPT_RELEASE
-        if dataset.characteristics != "genres":
-            files["characteristics"] = release(described_by)
-    return source
+    def tables(files: dict[str, Path], settings: ReadingSettings) -> Source:
+        inputs = list(files.values())
+        spec = {"files": files, "stamps": stamps(inputs), "reading": settings.model_dump(mode="json")}
+        spec["max_tags"] = config.max_tags
+        ratings = sum(path.stat().st_size / BYTES_A_RATING.get(path.suffix, 12) for path in inputs)
+        return source("tables", spec, millions=ratings / 1e6, inputs=inputs)
+
+    match dataset.source:
+        case "sample":
+            return source("movielens", {})
+        case "corner":
+            whole = processed / str(dataset.corner_of)
+            return source("corner", {"files": {"whole": whole}, "seed": config.first_seed}, inputs=[whole])
+        case "own":
+            return tables(_own_files(config), reading)
+        case "survey":
+            found = find("survey", config.data_dir)
+            return found and tables({"ratings": found}, reading)
+    releases = {"ratings": dataset.source}
+    described_by = dataset.characteristics_from or dataset.source
+    if dataset.characteristics != "genres":
+        cut_from_release = described_by == EXCERPT and find(EXCERPT, config.data_dir) is None
+        releases["characteristics"] = EXCERPT_RELEASE if cut_from_release else described_by
+    downloads = [release for release in dict.fromkeys(releases.values()) if _is_missing(release, config)]
+    files = {
+        role: find(release, config.data_dir) or archive_path(release, config)
+        for role, release in releases.items()
+    }
+    spec = {"files": files, "characteristics": dataset.characteristics, "max_tags": config.max_tags}
+    return source(
+        "movielens",
+        spec | {"excerpt": described_by == EXCERPT},
+        millions=MILLIONS_OF_RATINGS.get(dataset.source, max(MILLIONS_OF_RATINGS.values())),
+        inputs=[file for path in dict.fromkeys(files.values()) for file in _files_in(path)],
+        downloads=downloads,
+    )
+
+
+def archive_path(release: str, config: Config) -> Path:
+    return config.data_dir / f"{release}.zip"
+
+
+def _is_missing(release: str, config: Config) -> bool:
+    missing = find(release, config.data_dir) is None
+    if missing and release not in config.checksums:
+        raise InputError(f"Unknown release {release}.{hint(release, config.checksums)}")
+    return missing
+
+
+def _files_in(path: Path) -> list[Path]:
+    return sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
+
+
+def _own_files(config: Config) -> dict[str, Path]:
+    files = {role: path for role in OWN_FILES if (path := getattr(config, role)) is not None}
+    for role, path in files.items():
+        if not path.is_file():
+            raise InputError(f"{role}={path}: there is no such file.")
+    return files
