@@ -175,7 +175,9 @@ def random_users(data: Dataset, seed: int, purpose: str) -> np.ndarray:
 
 def rank_within_user(data: Dataset, seed: int, purpose: str) -> np.ndarray:
     """Each row's place, from 0, in a random order of its user's rows."""
-    return _places(data, np.argsort(data.ratings.user.astype(np.uint64) << 40 | lottery(data, seed, purpose) >> 24))
+    return _places(
+        data, np.argsort(data.ratings.user.astype(np.uint64) << 40 | lottery(data, seed, purpose) >> 24)
+    )
 
 
 def _places(data: Dataset, order: np.ndarray) -> np.ndarray:

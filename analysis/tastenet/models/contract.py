@@ -107,7 +107,10 @@ def contract_fault(problem: Problem, prediction: Prediction) -> str | None:
     if not isinstance(prediction, Prediction) or not isinstance(prediction.values, np.ndarray):
         return "must return a Prediction that holds a NumPy array"
     values, history = prediction.values, problem.history
-    shapes = {"ranking": (history.n_users, problem.list_length), "preference3": (len(problem.queries), len(CLASSES))}
+    shapes = {
+        "ranking": (history.n_users, problem.list_length),
+        "preference3": (len(problem.queries), len(CLASSES)),
+    }
     if values.shape != (shape := shapes.get(problem.task, (len(problem.queries),))):
         return f"returned an array of shape {values.shape}, not {shape}"
     if not np.isfinite(values).all():

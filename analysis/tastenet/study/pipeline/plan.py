@@ -162,7 +162,9 @@ class Plan:
                     planned[name] = plan
                     further |= self._further_seeds(name, plan)
         if clashes := planned.keys() & further.keys():
-            raise InputError(f"The name {min(clashes)} is taken by a run with a further seed: rename the trial.")
+            raise InputError(
+                f"The name {min(clashes)} is taken by a run with a further seed: rename the trial."
+            )
         return planned | further
 
     def _dataset_for(self, trial: TrialConfig) -> str | None:
@@ -183,7 +185,9 @@ class Plan:
         for path in trial.settings:
             look_up(steps, path, "step")
         if protocol.binary and (graded := {step.task for step in steps.values() if step.task} - BINARY_TASKS):
-            raise InputError(f"The protocol {trial.protocol} is binary, and {min(graded)} needs graded ratings.")
+            raise InputError(
+                f"The protocol {trial.protocol} is binary, and {min(graded)} needs graded ratings."
+            )
         if config.benchmark:
             steps = self._steps_for(trial, _fair_models(steps, config.benchmark), terms)
         split = Split(
@@ -211,7 +215,9 @@ class Plan:
         for seed in seeds if paths else []:
             terms, split = (spec.model_copy(update={"seed": seed}) for spec in (first.terms, first.split))
             steps = self._steps_for(first.config, paths, terms)
-            repeats[f"{name}.seed{seed}"] = replace(first, split=split, terms=terms, steps=steps, repeats=name)
+            repeats[f"{name}.seed{seed}"] = replace(
+                first, split=split, terms=terms, steps=steps, repeats=name
+            )
         return repeats
 
 
@@ -221,7 +227,9 @@ def _fair_models(steps: Mapping[str, Step], tasks: list[Task]) -> list[str]:
 
 def _split_names(trials: Mapping[str, TrialPlan]) -> dict[tuple[str, Task], str]:
     entries = [
-        Entry(name, task, trial.dataset, trial.config, trial.protocol, [trial.steps[m] for m in scoring.models])
+        Entry(
+            name, task, trial.dataset, trial.config, trial.protocol, [trial.steps[m] for m in scoring.models]
+        )
         for name, trial in trials.items()
         for task, scoring in trial.scorings.items()
         if not trial.repeats

@@ -30,6 +30,12 @@ def run_analysis(trial: Path, step: Step) -> Result:
     if not getattr(module, "TAKES_IMPLICIT", False):
         require_ratings(problem.history)
     given = Trial(
-        problem.history, load_holdout(trial), problem.seed, problem.labels, problem.needs, step.inputs, problem.cutoff
+        problem.history,
+        load_holdout(trial),
+        problem.seed,
+        problem.labels,
+        problem.needs,
+        step.inputs,
+        problem.cutoff,
     )
     return module.run(given, code.settings_class(module)(**step.settings))

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import Field
+
 from tastenet.data.splits import Protocol
 from tastenet.features.labels import Labels, Task
 from tastenet.settings import StrictSettings
@@ -15,13 +17,13 @@ class DatasetSpec(StrictSettings):
 
     source: str
     reader: str
-    files: dict[str, Path] = {}
-    stamps: list[tuple[int, int]] = []
+    files: dict[str, Path] = Field(default_factory=dict)
+    stamps: list[tuple[int, int]] = Field(default_factory=list)
     characteristics: Literal["genres", "tags", "genome"] = "genres"
     excerpt: bool = False
     max_tags: int = 0
     timestamps: bool = True
-    reading: dict[str, Any] = {}
+    reading: dict[str, Any] = Field(default_factory=dict)
     seed: int = 0
 
 
@@ -57,8 +59,8 @@ class Step(StrictSettings):
     needs: list[str]
     terms: Terms
     holdout_granted: bool = False
-    inputs: dict[str, Path] = {}
-    stamps: list[tuple[int, int]] = []
+    inputs: dict[str, Path] = Field(default_factory=dict)
+    stamps: list[tuple[int, int]] = Field(default_factory=list)
     left_out: str | None = None
     fold: int | None = None
 

@@ -40,7 +40,11 @@ def split_names(entries: list[Entry], built_in: Collection[str]) -> dict[tuple[s
         peers = [other for other in entries if (other.task, other.dataset) == (entry.task, entry.dataset)]
         rivals = [other for other in peers if other.protocol.split == kind and not other.config.split_name]
         twin = next(other for other in peers if entry.same_protocol(other))
-        candidates = [f"{kind}:{twin.config.protocol}", f"{kind}:{entry.trial}", f"{kind}:trial:{entry.trial}"]
+        candidates = [
+            f"{kind}:{twin.config.protocol}",
+            f"{kind}:{entry.trial}",
+            f"{kind}:trial:{entry.trial}",
+        ]
         if entry.config.split_name:
             candidates = [entry.config.split_name]
         elif twin.config.protocol in built_in or all(map(entry.same_protocol, rivals)):

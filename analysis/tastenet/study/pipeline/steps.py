@@ -14,7 +14,11 @@ from tastenet.study.pipeline.loading import checked, look_up, merged
 from tastenet.study.pipeline.specs import HOLDOUT, Step, Terms, stamps
 
 FEATURE_MODULES = {"signals": "tastenet.models.taste.signals"}
-PACKAGES = {"features": "tastenet.features", "model": "tastenet.models", "analysis": "tastenet.study.analyses"}
+PACKAGES = {
+    "features": "tastenet.features",
+    "model": "tastenet.models",
+    "analysis": "tastenet.study.analyses",
+}
 LEAKY = "_leaky"
 
 
@@ -113,7 +117,9 @@ class Steps:
             raise InputError(f"The model file {file} must have a name like my_model.py.")
         module = self._load(str(file))
         if not hasattr(module, "predict") or not set(getattr(module, "TASKS", [None])) <= set(TASKS):
-            raise InputError(f"{file} must define predict() and TASKS, a tuple drawn from {', '.join(TASKS)}.")
+            raise InputError(
+                f"{file} must define predict() and TASKS, a tuple drawn from {', '.join(TASKS)}."
+            )
         for path in (f"{task}/{file.stem}" for task in module.TASKS):
             if path in [*self.of_experiments(self._config.experiments), *self.extras]:
                 raise InputError(f"There is already a model {file.stem}: rename {file}.")
@@ -130,5 +136,5 @@ def _check_access(step: Step, needs: list[Step]) -> None:
     for need in needs:
         if need.kind == "analysis" or need.holdout_granted:
             raise InputError(
-                f"{step.path} needs {need.path}, which sees the holdout, and holdout_access does not grant it."
+                f"{step.path} needs {need.path}, which sees the holdout, and is not in holdout_access."
             )

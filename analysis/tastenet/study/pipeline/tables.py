@@ -44,7 +44,7 @@ def metrics_table(scored: Iterable[Scored]) -> pd.DataFrame:
                     repeats.append(Run(draws, row.n, result.facts["users"]))
     rows, over_seeds = [], []
     for key, by_seed in runs.items():
-        estimates, n = [_pooled(repeats) for repeats in by_seed.values()], [*by_seed.values()][0][0].n
+        estimates, n = [_pooled(repeats) for repeats in by_seed.values()], next(iter(by_seed.values()))[0].n
         rows.append([*key, *astuple(estimates[0]), n])
         if len(estimates) > 1:
             spread = Spread.of(estimates)
