@@ -1,4 +1,4 @@
-# The peers of `make bench`. What they share with ../environment.yml has the same version there.
+# The peers of `make bench` and `make records`. What they share with ../environment.yml has the same version there.
 name: tastenet-peers
 channels:
   - conda-forge
@@ -19,3 +19,5 @@ dependencies:
       - pyagrum==3.3.1
       - mlxtend==0.25.0
       - pgmpy==1.1.2
+      - cmfrec==3.5.1.post14  # built from source, so it needs a C compiler
+      - implicit==0.7.3
