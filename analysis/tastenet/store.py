@@ -201,7 +201,8 @@ def _unpack_record(kind: Any, result: Result) -> Any:
 
 
 def _pack_fields(record: Any) -> Result:
-    return _pack({name: (getattr(record, name), kind) for name, kind in _annotations(type(record)).items()})
+    kind: type = type(record)
+    return _pack({name: (getattr(record, name), hint) for name, hint in _annotations(kind).items()})
 
 
 def _pack(members: Mapping[str, tuple[Any, Any]]) -> Result:
