@@ -1,61 +1,71 @@
-# What the five originals report, and how near our interval must lie for a claim to replicate.
+# What the five originals report. A figure replicates if our whole interval is within its tolerance.
 #
-# A study names its source, the data set and protocol that make our run comparable (`dataset: null` if
-# none can), and the `step` that marks the trial to read. A claim has
+# A study names its source, the `step` that marks the trial to read, and what makes our run comparable: the
+# data set (null if none can), and any `protocol`, number of `ratings`, or `size` to be met within 10%.
+# A row has
 #   reported    a value or a list of them; or `between`, the two ends of a reported range
-#   tolerance   0.01 for scores of classification and 0.005 for RMSE; any other is explained
-#   scores      [task, models, metrics] of our scores; or `measure`, a function of paper/measures.py
+#   kind        which alone sets the tolerance: a `share` or score that runs up to 1 has 0.01, a figure in
+#               `stars` 0.005, any other `amount` 1% of itself, and an `exact` name or direction none
+#   scores      [task, models, metrics] of our scores; or `measure`, a function of study/paper/measures.py
 #   needs       further steps that the measure reads
 #   given       values that the measure is given
 #   shown       how a range is worded, and `digits` how many decimals are printed
-#   untestable  why no data here can test it
 #   note        a key of `notes`: where an assumption of ours may explain a difference
+#   check       a key of `notes`: why the row is only a check on our rebuild. A result counts as a claim
+#               if the source itself reports it, and once, by its leading figure.
 
 studies:
   A:
     source: Movie Preference Bayesian Network, a graduate project at WGU (repository README)
-    dataset: null
-    other_data: The original names no release and had about 26,000 users, so our run is on other data.
+    dataset: ml-20m
+    size: {users: 26000, rows: 1588143}  # the rows of the holdout that are not neutral
+    other_data: >-
+      The original names no release. Its 26,000 users suggest MovieLens 20M, and our run is on other data.
     step: preference/network
     claims:
-      - {claim: Parents chosen, reported: 6, tolerance: 0, digits: 0, measure: parents}
+      - {claim: Parents chosen, kind: amount, reported: 6, digits: 0, measure: parents, note: funnel}
       - claim: The six named tags among them
+        kind: amount
         reported: 6
-        tolerance: 0
         digits: 0
         measure: named_parents
         needs: [preference/network_reported]
         given: [masterpiece, horrible, depressing, realistic, compassionate, unique]
+        note: funnel
       - claim: Accuracy, the six tags
+        kind: share
         reported: 0.7082
-        tolerance: 0.01
         scores: [preference, [network_reported], [accuracy]]
       - claim: Accuracy, our run of its funnel
+        kind: share
         reported: 0.7082
-        tolerance: 0.01
         scores: [preference, [network], [accuracy]]
+        check: again
       - claim: Its balanced accuracy; macro precision, recall, F1
+        kind: share
         reported: [0.7019, 0.7075, 0.7019, 0.7029]
-        tolerance: 0.01
         scores: [preference, [network], &others [balanced_accuracy, macro_precision, macro_recall, macro_f1]]
+        check: same_result
       - claim: Accuracy, learned structure
+        kind: share
         reported: 0.6969
-        tolerance: 0.01
         scores: [preference, [network_learned], [accuracy]]
-      - claim: Its four other scores
+      - claim: Four other scores of the learned structure
+        kind: share
         reported: [0.6876, 0.6991, 0.6876, 0.6881]
-        tolerance: 0.01
         scores: [preference, [network_learned], *others]
+        check: same_result
 
   B:
-    source: Personalized Movie Recommender System, a course plan. It reports only its workbook's worked answer.
+    source: Personalized Movie Recommender System, a course plan. It reports no results.
     dataset: survey
     ratings: 61
     step: analyses/survey
     claims:
       - claim: The workbook's baseline estimate
         reported: 2.2799
-        tolerance: 0.00005  # rounding
+        kind: stars
+        check: workbook
         measure: worked_answer
         given: [Critic09, PitchPerfect2]
 
@@ -67,56 +77,55 @@ studies:
     claims:
       - claim: Most rated film
         reported: American Beauty (1999)
-        tolerance: 0
+        kind: exact
         measure: leading_film
         needs: [analyses/overview]
         given: [most_rated]
       - claim: Best rated film
         reported: Seven Samurai (1954)
-        tolerance: 0
+        kind: exact
         measure: leading_film
         needs: [analyses/overview]
         given: [best_rated]
       - claim: Films in both top tens
         between: [0, 2]  # our reading of "barely overlap"
         shown: few (≤ 2)
-        tolerance: 0
+        kind: exact
         digits: 0
         measure: overlap
         needs: [analyses/overview]
       - claim: Number of clusters, by elbow and by silhouette
         reported: 5
-        tolerance: 0
+        kind: amount
         digits: 0
         measure: chosen_k
         needs: &clusters [analyses/clusters]
         note: clusters
       - claim: Silhouette of the clusters
         reported: 0.256
-        tolerance: 0.02  # a hundredth of the silhouette's range
+        kind: share
         digits: 3
         measure: silhouette
         needs: *clusters
         note: clusters
       - claim: Sizes of the clusters
         reported: [2711, 483, 290, 121, 101]
-        tolerance: 185  # 5% of the films
+        kind: amount
         digits: 0
         measure: cluster_sizes
         needs: *clusters
         note: clusters
       - claim: Clusters with a Star Wars film
         reported: 4
-        tolerance: 0
+        kind: amount
         digits: 0
         measure: followed_clusters
         needs: *clusters
         note: clusters
-      - {claim: Frequent itemsets, reported: 10865, tolerance: 108, digits: 0, measure: mined, given: [itemsets]}  # 1%
-      - {claim: Rules, reported: 4732, tolerance: 47, digits: 0, measure: mined, given: [rules]}  # 1%
+      - {claim: Frequent itemsets; rules, reported: [10865, 4732], kind: amount, digits: 0, measure: mined}
       - claim: Confidence of its six rules
         reported: [0.665, 0.784, 0.615, 0.549, 0.520, 0.882]
-        tolerance: 0.01  # as for any share
+        kind: share
         digits: 3
         measure: confidences
         given: &rules
@@ -126,73 +135,80 @@ studies:
           - ["Mad Max (1979)", "Mad Max 2 (1981)"]  # The Road Warrior
           - ["Sleepless in Seattle (1993)", "Pretty Woman (1990)"]
           - ["Lethal Weapon 2 (1989)", "Lethal Weapon (1987)"]
-      - claim: Their lift
+      - claim: Lift of its six rules
         reported: [6.49, 5.72, 5.38, 5.23, 4.98, 4.56]
-        tolerance: 0.05  # about 1%
+        kind: amount
+        check: same_result
         digits: 2
         measure: lifts
         given: *rules
-      - claim: The strongest are within franchises
-        reported: "yes"
-        tolerance: 0
-        untestable: the data does not record franchises
-      - claim: Accuracy, logistic regression
-        reported: 0.7229
-        tolerance: 0.01
-        scores: [like, [logistic], [accuracy]]
-        note: split
-      - claim: Accuracy, decision tree
-        reported: 0.7231
-        tolerance: 0.01
-        scores: [like, [decision_tree], [accuracy]]
-        note: split
-      - claim: Accuracy, random forest
-        reported: 0.7242
-        tolerance: 0.01
-        scores: [like, [random_forest], [accuracy]]
-        note: split
-      - claim: The three, with means taken before the split
+      - claim: Strongest rules that are within franchises
+        between: [6, 10]  # our reading: most of the ten strongest pairs
+        shown: most (≥ 6 of 10)
+        kind: exact
+        digits: 0
+        measure: within_franchises
+        given: [10]
+        note: franchises
+      - claim: The same among the twenty strongest
+        between: [11, 20]
+        shown: most (≥ 11 of 20)
+        kind: exact
+        digits: 0
+        measure: within_franchises
+        given: [20]
+        check: again
+      - claim: Accuracy of logistic regression; tree; forest
         reported: [0.7229, 0.7231, 0.7242]
-        tolerance: 0.01
-        scores: [like, [logistic_leaky, decision_tree_leaky, random_forest_leaky], [accuracy]]
-      - claim: F1 of like, the three
-        reported: [0.7725, 0.7734, 0.7751]
-        tolerance: 0.01
-        scores: [like, &three [logistic, decision_tree, random_forest], [f1_like]]
+        kind: share
+        scores: [like, &three [logistic, decision_tree, random_forest], [accuracy]]
         note: split
-      - claim: F1 of dislike, the three
+      - claim: Their accuracy with means taken before the split
+        reported: [0.7229, 0.7231, 0.7242]
+        kind: share
+        scores: [like, [logistic_leaky, decision_tree_leaky, random_forest_leaky], [accuracy]]
+        check: again
+      - claim: Their F1 of like
+        reported: [0.7725, 0.7734, 0.7751]
+        kind: share
+        scores: [like, *three, [f1_like]]
+        note: split
+        check: same_result
+      - claim: Their F1 of dislike
         reported: [0.6455, 0.6440, 0.6435]
-        tolerance: 0.01
+        kind: share
         scores: [like, *three, [f1_dislike]]
         note: split
-      - claim: Weighted F1, the three
+        check: same_result
+      - claim: Their weighted F1
         reported: [0.7185, 0.7184, 0.7192]
-        tolerance: 0.01
+        kind: share
         scores: [like, *three, [weighted_f1]]
         note: split
+        check: same_result
       - claim: Accuracy added by the two user features
         between: [0.035, 0.04]
         shown: 0.035 to 0.040
-        tolerance: 0.01
+        kind: share
         measure: accuracy_gap
         needs: [like/random_forest_no_user]
         given: [random_forest, random_forest_no_user]
-      - claim: That gain less the gain from tuning
+      - claim: The user features' gain less the gain from tuning
         between: [0, 1]
         shown: above 0
-        tolerance: 0  # a claim of direction
+        kind: exact
         measure: accuracy_gap
         needs: [like/random_forest_no_user, like/random_forest_untuned]
         given: [random_forest_untuned, random_forest_no_user]
       - claim: A ceiling on accuracy without richer data
         between: [0, 0.7242]  # "about 72%", read as its best figure
         shown: about 0.72
-        tolerance: 0.01
+        kind: share
         scores: [like, [plain_factors], [accuracy]]
         note: ceiling
       - claim: Its named films in the four users' lists
         reported: 16
-        tolerance: 4  # one film a user
+        kind: amount
         digits: 0
         measure: listed_films
         needs: [analyses/hybrid_lists]
@@ -211,10 +227,10 @@ studies:
     protocol: {split: random, holdout: 0.1}
     step: analyses/bias_terms
     claims:
-      - {claim: "RMSE, the mean", reported: 1.0603, tolerance: 0.005, scores: [rating, [global_mean], [rmse]], note: others}
-      - {claim: With film biases, reported: 0.9439, tolerance: 0.005, scores: [rating, [biases_movie], [rmse]], note: others}
-      - {claim: With user biases too, reported: 0.8653, tolerance: 0.005, scores: [rating, [biases_movie_user], [rmse]], note: others}
-      - {claim: Regularised, reported: 0.8648, tolerance: 0.005, scores: [rating, [biases], [rmse]], note: others}
+      - {claim: "RMSE, the mean", reported: 1.0603, kind: stars, scores: [rating, [global_mean], [rmse]], check: others}
+      - {claim: "RMSE, with film biases", reported: 0.9439, kind: stars, scores: [rating, [biases_movie], [rmse]], check: others}
+      - {claim: "RMSE, with user biases too", reported: 0.8653, kind: stars, scores: [rating, [biases_movie_user], [rmse]], check: others}
+      - {claim: "RMSE, regularised", reported: 0.8648, kind: stars, scores: [rating, [biases], [rmse]], check: others}
 
   E:
     source: Saloua Daouki, Movie Recommender System using Baseline Predictors, 2025
@@ -224,9 +240,9 @@ studies:
       with its codes of −1 taken as ratings.
     step: analyses/residuals
     claims:
-      - {claim: Mean rating, reported: 2.9068, tolerance: 0.005, measure: mean_rating}
-      - {claim: "RMSE, the mean", reported: 1.7601, tolerance: 0.005, scores: [rating, [global_mean], [rmse]]}
-      - {claim: "RMSE, the baseline", reported: 1.3131, tolerance: 0.005, scores: [rating, [baseline], [rmse]]}
+      - {claim: Mean rating, reported: 2.9068, kind: stars, measure: mean_rating}
+      - {claim: "RMSE, the mean", reported: 1.7601, kind: stars, scores: [rating, [global_mean], [rmse]]}
+      - {claim: "RMSE, the baseline", reported: 1.3131, kind: stars, scores: [rating, [baseline], [rmse]]}
 
 notes:
   clusters: >-
@@ -236,3 +252,11 @@ notes:
   ceiling: Ours is Bayesian matrix factorisation, fitted to the same ratings and nothing else.
   lists: The neighbours' signal and the candidates are assumed, and our lists use history alone.
   others: The article's table is not in its text; the figure is from others who ran its protocol.
+  funnel: The original does not give the thresholds of its funnel, and ours are assumed.
+  franchises: >-
+    We count the ten pairs of films with the highest lift, and call a pair a franchise if the titles are the
+    same but for a subtitle or a sequel's number. That misses a series whose titles differ. Ten is our
+    choice, and the checks repeat the count for twenty.
+  again: The reported figure is already counted, and this is another way to arrive at it.
+  same_result: These are further figures of a result that is already counted.
+  workbook: The source reports no results; this is the worked answer of its workbook, for the baseline.

@@ -1,9 +1,9 @@
 """Scores of predicted class probabilities. Each is an array of one value a resample."""
 
-import numba
 import numpy as np
 import pandas as pd
 
+from tastenet.compiled import compiled
 from tastenet.evaluation.bootstrap import Bootstrap, ratio, recentred
 
 CALIBRATION_BINS = 10
@@ -68,7 +68,7 @@ def auc_metrics(label: np.ndarray, chance: np.ndarray, bootstrap: Bootstrap) -> 
     return {"auc": ratio(wins, dislikes * likes), "auc_within_user": ratio(weighted, rows)}
 
 
-@numba.njit(cache=True)
+@compiled()
 def _count_wins(
     liked: np.ndarray, user: np.ndarray, tie_ends: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -1,150 +1,96 @@
-"""The replication table: each reported claim, our figure, and a verdict by one rule."""
+"""Each figure that the originals report, beside ours, with its verdict."""
 
-from collections.abc import Sequence
-from string import ascii_lowercase
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from tastenet.errors import LeftOut
 from tastenet.evaluation.bootstrap import Estimate
-from tastenet.settings import StrictSettings
 from tastenet.study.paper import measures
-from tastenet.study.paper.markup import Markdown, escape, interval, listing, number, table
+from tastenet.study.paper.claims import SIZE_TOLERANCE, TESTED, Claim, Reported, Size, Study, Verdict
+from tastenet.study.paper.markup import interval, number
 from tastenet.study.results import Results, TrialResults
 
-REPLICATES, FAILS, INCONCLUSIVE = "replicates", "fails", "inconclusive"
-NOT_COMPARABLE, LEFT_OUT = "not comparable", "left out"
-RECIPES = {
-    "A": "the original network",
-    "B": "user neighbours",
-    "C": "the hybrid recommender",
-    "D": "regularised biases",
-    "E": "baseline predictors",
-}
-COLUMNS = ["study", "claim", "reported", "tolerance", "ours", "verdict", "reason"]
-ROUNDING = 1e-9  # so that an interval which ends on the edge of a tolerance is inside it
 
+@dataclass(frozen=True)
+class Judged:
+    """`reason` says why there is no verdict, or what may explain a difference.
 
-class Claim(StrictSettings):
-    """config/reported.yaml explains the fields."""
+    A row that is not `counted` is a check on our rebuild, and `why_check` says why it is no claim.
+    """
 
+    study: str
     claim: str
-    tolerance: float
-    reported: list[float] | float | str | None = None
-    between: tuple[float, float] | None = None
-    shown: str | None = None
-    digits: int = 4
-    scores: tuple[str, list[str], list[str]] | None = None
-    measure: str = ""
-    needs: tuple[str, ...] = ()
-    given: tuple[Any, ...] = ()
-    note: str | None = None
-    untestable: str | None = None
-
-    @property
-    def values(self) -> list[Any]:
-        return self.reported if isinstance(self.reported, list) else [self.reported]
-
-    def verdict(self, ours: list[Estimate] | str) -> str:
-        """A claim of several figures replicates if all do, and fails if any does."""
-        if isinstance(ours, str):
-            return REPLICATES if ours == self.reported else FAILS
-        targets = [self.between] if self.between else [(value, value) for value in self.values]
-        if len(targets) != len(ours):
-            return FAILS
-        verdicts = {
-            judge(estimate, low - self.tolerance, high + self.tolerance)
-            for estimate, (low, high) in zip(ours, targets, strict=True)
-        }
-        return min(verdicts, key=[FAILS, INCONCLUSIVE, REPLICATES].index)
+    reported: str
+    tolerance: str
+    ours: str
+    verdict: Verdict
+    reason: str
+    counted: bool
+    why_check: str
 
 
-def judge(ours: Estimate, low: float, high: float) -> str:
-    """Replicates if our interval is within low to high; fails if it is wholly outside, or missing."""
-    low, high = low - ROUNDING, high + ROUNDING
-    if low <= ours.low and ours.high <= high:
-        return REPLICATES
-    return INCONCLUSIVE if ours.high >= low and ours.low <= high else FAILS
-
-
-def claims(results: Results) -> pd.DataFrame:
-    """One row a claim, as text. `reason` says why there is no verdict, or what may explain a difference."""
-    reported, rows = results.plan["reported"], []
-    for letter, study in reported["studies"].items():
-        trial = results.first(study["step"])
-        for claim in (Claim(**entry) for entry in study["claims"]):
+def judge_claims(results: Results) -> list[Judged]:
+    """Claims and checks, in the order of config/reported.yaml."""
+    reported, rows = Reported(**results.plan["reported"]), []
+    for letter, study in reported.studies.items():
+        trial = _nearest_trial(results, study)
+        for claim in study.claims:
             try:
                 if trial is None:
-                    raise LeftOut(results.why_not(study["step"]))
-                ours = _measure(claim, trial)
-            except LeftOut as reason:
-                outcome = ["–", LEFT_OUT, f"Left out because {reason}."]
+                    raise LeftOut(results.why_not(study.step))
+                found, reason = _measure(claim, trial), _why_not_comparable(study, trial)
+            except LeftOut as cause:
+                ours, verdict, reason = "–", Verdict.LEFT_OUT, f"Left out because {cause}."
             else:
-                why = _why_not_comparable(study, trial)
-                verdict = NOT_COMPARABLE if why else claim.verdict(ours)
-                outcome = [_ours(ours, claim.digits), verdict, why or reported["notes"].get(claim.note, "")]
-            tolerance = f"{claim.tolerance:f}".rstrip("0").rstrip(".")
-            rows.append([letter, claim.claim, _reported(claim), tolerance, *outcome])
-    return pd.DataFrame(rows, columns=COLUMNS)
+                ours = _ours(found, claim.digits)
+                verdict = Verdict.NOT_COMPARABLE if reason else claim.verdict(found)
+                reason = reason or (reported.notes[claim.note] if claim.note else "")
+            why_check = reported.notes[claim.check] if claim.check else ""
+            texts = (letter, claim.claim, _reported(claim), claim.tolerance, ours)
+            rows.append(Judged(*texts, verdict, reason, not claim.check, why_check))
+    return rows
 
 
-def tally(judged: pd.DataFrame) -> str:
-    """ "3 replicate, 1 fails and 2 are not comparable"."""
-    plurals = {REPLICATES: "replicate", FAILS: "fail"}
-    parts = []
-    for verdict in (REPLICATES, FAILS, INCONCLUSIVE, NOT_COMPARABLE, LEFT_OUT):
-        if count := (judged["verdict"] == verdict).sum():
-            one = verdict if verdict in plurals else f"is {verdict}"
-            parts.append(f"{count} {one if count == 1 else plurals.get(verdict, f'are {verdict}')}")
-    return listing(parts)
+def tally(judged: Iterable[Judged]) -> Counter[Verdict]:
+    """The verdicts of the claims. Checks never count."""
+    return Counter(row.verdict for row in judged if row.counted)
 
 
-def tested(judged: pd.DataFrame) -> pd.DataFrame:
-    return judged[judged["verdict"].isin([REPLICATES, FAILS, INCONCLUSIVE])]
+def tested(judged: Iterable[Judged]) -> list[Judged]:
+    """The claims that this study's data could test."""
+    return [row for row in judged if row.counted and row.verdict in TESTED]
 
 
-def by_recipe(judged: pd.DataFrame) -> str:
-    """How many tested claims replicate: "1 of 1 for user neighbours and 3 of 4 for the hybrid"."""
-    return listing(
-        f"{(verdicts == REPLICATES).sum()} of {len(verdicts)} for {RECIPES[study]}"
-        for study, verdicts in tested(judged).groupby("study")["verdict"]
-    )
-
-
-def untested_recipes(judged: pd.DataFrame) -> list[str]:
-    return [name for study, name in RECIPES.items() if study not in set(tested(judged)["study"])]
-
-
-def claims_table(judged: pd.DataFrame, caption: str) -> Markdown:
-    """The table, followed by its reasons as lettered notes."""
-    letters = dict(zip(judged.loc[judged["reason"] != "", "reason"].unique(), ascii_lowercase, strict=False))
-    rows = [
-        [
-            f"{row.study}. {row.claim}",
-            row.reported,
-            row.tolerance,
-            row.ours,
-            f"{row.verdict}\u00a0({letters[row.reason]})" if row.reason else row.verdict,
-        ]
-        for row in judged.itertuples()
-    ]
-    notes = " ".join(f"**({letter})**\u00a0{escape(reason)}" for reason, letter in letters.items())
-    body = table("replication", caption, ["Study and claim", "Reported", "±", "Ours", "Verdict"], rows)
-    return Markdown(f"{body}\n{notes}\n")
+def claims_frame(results: Results) -> pd.DataFrame:
+    """replication.csv: the rows of those originals that the study runs."""
+    studies = Reported(**results.plan["reported"]).studies
+    planned = {step for trial in results.trials for step in trial.spec["steps"]}
+    rows = [vars(row) for row in judge_claims(results) if studies[row.study].step in planned]
+    return pd.DataFrame(rows, columns=list(Judged.__annotations__))
 
 
 def entry(results: Results, study: str, **wanted: Any) -> Claim:
-    """The study's first claim with these fields, for an appendix that quotes it."""
-    found = (Claim(**values) for values in results.plan["reported"]["studies"][study]["claims"])
+    """The study's first claim with these fields, for a section that quotes it."""
+    claims = Reported(**results.plan["reported"]).studies[study].claims
     return next(
-        claim for claim in found if all(getattr(claim, key) == value for key, value in wanted.items())
+        claim for claim in claims if all(getattr(claim, key) == value for key, value in wanted.items())
+    )
+
+
+def _nearest_trial(results: Results, study: Study) -> TrialResults | None:
+    """A comparable trial if there is one, or else one on the original's data set, or else the first."""
+    return min(
+        results.having(study.step),
+        key=lambda trial: (bool(_why_not_comparable(study, trial)), trial.dataset != study.dataset),
+        default=None,
     )
 
 
 def _measure(claim: Claim, trial: TrialResults) -> list[Estimate] | str:
-    if claim.untestable:
-        raise LeftOut(claim.untestable)
     for step in claim.needs:
         trial.step(step).required()
     if claim.scores is None:
@@ -155,13 +101,18 @@ def _measure(claim: Claim, trial: TrialResults) -> list[Estimate] | str:
     return [trial.scores(task).get(model, metric) for model in models for metric in metrics]
 
 
-def _why_not_comparable(study: dict[str, Any], trial: TrialResults) -> str:
-    if study["dataset"] is None:
-        return study["other_data"]
-    if trial.dataset != study["dataset"] or study.get("ratings") not in (None, trial.facts["ratings"]):
-        return f"We ran this on {trial.label}, and compare only on the original's data set."
-    if any(trial.protocol[key] != value for key, value in study.get("protocol", {}).items()):
+def _why_not_comparable(study: Study, trial: TrialResults) -> str:
+    if trial.dataset != study.dataset or study.ratings not in (None, trial.facts["ratings"]):
+        return study.other_data or f"We ran this on {trial.label}, and compare only on the original's data."
+    if any(trial.protocol[key] != value for key, value in (study.protocol or {}).items()):
         return "Our split is not the original's."
+    if study.size:
+        scored = trial.scores("preference").result.facts
+        if not study.size.is_near(ours := Size(users=scored["users"], rows=scored["n"])):
+            return (
+                f"We scored {ours.rows:,} rows of {ours.users:,} users, and compare only within "
+                f"{SIZE_TOLERANCE:.0%} of the original's {study.size.rows:,} and {study.size.users:,}."
+            )
     return ""
 
 

@@ -71,13 +71,16 @@ def parse_overrides(words: Iterable[str]) -> dict[str, Any]:
     return overrides
 
 
-def load_config(overrides: Mapping[str, Any]) -> tuple[Config, ReadingSettings]:
+def load_config(
+    overrides: Mapping[str, Any], defaults: Mapping[str, Any] | None = None
+) -> tuple[Config, ReadingSettings]:
+    """`defaults` take the place of config/config.yaml, where Snakemake has already read it."""
     overrides = {key: _with_nulls(value) for key, value in overrides.items()}
     reading = {key: value for key, value in overrides.items() if key in ReadingSettings.model_fields}
     overrides = {key: value for key, value in overrides.items() if key not in reading}
-    layers = [
-        read_yaml(f"config/{name}.yaml") for name in ("config", "companions", "merges", "taste", "records")
-    ]
+    base = _with_nulls(defaults or read_yaml("config/config.yaml"))
+    layers = [{key: value for key, value in base.items() if key not in reading}]
+    layers += [read_yaml(f"config/{name}.yaml") for name in ("companions", "merges", "taste", "records")]
     study = str(overrides.get("study", OWN if overrides.get("ratings") else layers[0]["study"]))
     for key in overrides.keys() - Config.model_fields.keys():
         raise InputError(

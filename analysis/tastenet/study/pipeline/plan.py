@@ -56,8 +56,8 @@ class TrialPlan:
 class Plan:
     """`overrides` are the user's settings alone: those of --config and --configfile."""
 
-    def __init__(self, overrides: Mapping[str, Any]) -> None:
-        config, reading = load_config(overrides)
+    def __init__(self, overrides: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> None:
+        config, reading = load_config(overrides, defaults)
         self.config, self.folder = config, Path("results", config.study)
         for name in [*config.trials, *config.records, *config.datasets]:
             if not re.fullmatch(NAME, name):
