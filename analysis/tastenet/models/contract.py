@@ -148,15 +148,22 @@ def best_unseen(
     A score of -inf rules a film out. The function's array is written to.
     """
     lists = np.full((history.n_users, length), NO_FILM, np.int32)
-    length = min(length, history.n_movies)
     batch = max(1, 8_000_000 // history.n_movies)
     for start in range(0, history.n_users, batch):
         users = slice(start, min(start + batch, history.n_users))
         scores = score_users(users)
         seen = history.ratings[history.user_starts[users.start] : history.user_starts[users.stop]]
         scores[seen.user - start, seen.movie] = -np.inf
+        lists[users] = best_columns(scores, length)
+    return lists
+
+
+def best_columns(scores: np.ndarray, length: int) -> np.ndarray:
+    """Rows × length: each row's best columns, best first, padded with NO_FILM where -inf or too few."""
+    lists = np.full((len(scores), length), NO_FILM, np.int32)
+    if length := min(length, scores.shape[1]):
         best = np.sort(np.argpartition(scores, -length, axis=1)[:, -length:], axis=1)
         order = np.argsort(-np.take_along_axis(scores, best, axis=1), axis=1, kind="stable")
         best = np.take_along_axis(best, order, axis=1)
-        lists[users, :length] = np.where(np.take_along_axis(scores, best, axis=1) > -np.inf, best, NO_FILM)
+        lists[:, :length] = np.where(np.take_along_axis(scores, best, axis=1) > -np.inf, best, NO_FILM)
     return lists
