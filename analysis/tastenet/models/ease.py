@@ -1,18 +1,12 @@
 """EASE on liked films, with its penalty chosen on validation rows."""
 
-from typing import TYPE_CHECKING
-
-import numpy as np
 from pydantic import Field, PositiveFloat
 
-from tastenet.data.dataset import Dataset
 from tastenet.models.contract import Prediction, Problem
-from tastenet.models.item_regression import climb, mean_ndcg, regression_solver, validation_users
+from tastenet.models.item_regression import regression_solver
+from tastenet.models.list_tuning import ListValidation, climb, likes
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 TASKS = ("ranking",)
 
@@ -26,18 +20,11 @@ class Settings(StrictSettings):
 
 
 def predict(problem: Problem, settings: Settings) -> Prediction:
-    def likes(data: Dataset) -> "csr_array":
-        matrix = data.matrix(problem.labels.liked(data.ratings.rating, data.scale).astype(np.float32)).copy()
-        matrix.eliminate_zeros()
-        return matrix
-
-    inner, hidden = problem.validation(settings.validation)
-    solve = regression_solver(inner.history, likes(inner.history), settings.max_films)
-    users, liked = validation_users(inner.history, hidden, problem.labels, problem.seed)
-    penalty = climb(
-        settings.penalties, lambda penalty: mean_ndcg(solve(penalty).lists(users, likes(users)), liked)
-    )
-    model = regression_solver(problem.history, likes(problem.history), settings.max_films)(penalty)
-    return Prediction(
-        model.lists(problem.history, likes(problem.history)), details=Result({"penalty": penalty})
-    )
+    history, labels = problem.history, problem.labels
+    trial = ListValidation.of(history, labels, problem.seed, settings.validation)
+    solve = regression_solver(trial.inner, [likes(trial.inner, labels)], settings.max_films)
+    inputs = likes(trial.users, labels)
+    penalty = climb(settings.penalties, lambda penalty: trial.ndcg(solve(penalty).lists(trial.users, inputs)))
+    inputs = likes(history, labels)
+    model = regression_solver(history, [inputs], settings.max_films)(penalty)
+    return Prediction(model.lists(history, inputs, problem.list_length), details=Result({"penalty": penalty}))

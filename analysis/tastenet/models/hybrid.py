@@ -11,13 +11,13 @@ from tastenet.features.like_table import LikeTable
 from tastenet.models.classifier import fit, recipe_of
 from tastenet.models.contract import LIST_LENGTH, NO_FILM, Prediction, Problem, best_unseen
 from tastenet.models.rules import Baskets, RuleSettings, pair_rules
-from tastenet.progress import progress
+from tastenet.models.sparse_top import as_matrix, top_products
+from tastenet.models.list_tuning import likes
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
 
 TASKS = ("ranking",)
 NEEDS = ("like/random_forest",)
-CELLS_PER_BATCH = 8_000_000
 
 
 class Settings(StrictSettings):
@@ -33,8 +33,9 @@ def predict(problem: Problem, settings: Settings) -> Prediction:
     The details hold the lists that result when each part is removed, since they share all the work.
     A user with no candidates gets an empty list, as the original gives no fallback.
     """
-    history = problem.history
-    by_rules = best_unseen(history, _rule_scores(problem, settings.rules), settings.candidates)
+    history, length = problem.history, problem.list_length
+    count = max(settings.candidates, length)
+    by_rules = _rule_candidates(problem, settings.rules, count)
     by_neighbours, signal = _neighbour_candidates(history, settings, by_rules)
     films = np.hstack([by_neighbours, by_rules])
     recipe = recipe_of(problem.needs["like/random_forest"])
@@ -43,28 +44,22 @@ def predict(problem: Problem, settings: Settings) -> Prediction:
     chance[present] = forest(Pairs(np.nonzero(present)[0], films[present]))
     score = settings.forest_weight * chance + (1 - settings.forest_weight) * signal
     ablations = {
-        "without_forest": _best(films, signal),
-        "without_neighbours": _best(by_rules, chance[:, settings.candidates :]),
-        "without_rules": _best(by_neighbours, score[:, : settings.candidates]),
+        "without_forest": _best(films, signal, length),
+        "without_neighbours": _best(by_rules, chance[:, count:], length),
+        "without_rules": _best(by_neighbours, score[:, :count], length),
     }
-    return Prediction(_best(films, score), details=Result(arrays=ablations))
+    return Prediction(_best(films, score, length), details=Result(arrays=ablations))
 
 
-def _rule_scores(problem: Problem, settings: RuleSettings) -> Callable[[slice], np.ndarray]:
+def _rule_candidates(problem: Problem, settings: RuleSettings, count: int) -> np.ndarray:
     """A film's score is the summed confidence of the rules that lead to it from the user's likes."""
-    baskets = Baskets.of(problem.history, problem.labels, settings.films)
-    _, rules = pair_rules(baskets, settings)
-    confidence = np.zeros((len(baskets.movies), len(baskets.movies)))
-    sides = tuple(np.searchsorted(baskets.movies, rules[side]) for side in ("antecedent", "consequent"))
-    confidence[sides] = rules["confidence"]
+    from scipy.sparse import csr_array
 
-    def scores(users: slice) -> np.ndarray:
-        summed = baskets.liked[users] @ confidence
-        every_film = np.full((len(summed), problem.history.n_movies), -np.inf, np.float32)
-        every_film[:, baskets.movies] = np.where(summed > 0, summed, -np.inf)
-        return every_film
-
-    return scores
+    history = problem.history
+    _, rules = pair_rules(Baskets.of(history, problem.labels, settings.films), settings)
+    cells = (rules["confidence"].to_numpy(), (rules["antecedent"].to_numpy(), rules["consequent"].to_numpy()))
+    confidence = csr_array(cells, (history.n_movies, history.n_movies))
+    return top_products(likes(history, problem.labels), confidence, history.matrix(history.ratings.rating), count)[0]
 
 
 def _neighbour_candidates(
@@ -75,43 +70,22 @@ def _neighbour_candidates(
     The signal is sum(cosine · stars) over the neighbours who rated the film, as a share of the highest
     such sum among the user's candidates.
     """
-    from scipy.sparse import csr_array
+    from scipy.sparse import eye_array
 
     rows, k = history.ratings, min(settings.neighbours, history.n_users)
     stars = history.scale.to_stars(rows.rating).astype(np.float32)
     norms = np.sqrt(np.bincount(rows.user, stars**2, history.n_users)).clip(1e-9).astype(np.float32)
     unit = history.matrix(stars / norms[rows.user])
-    by_film, ratings = unit.T.tocsr(), history.matrix(stars)
-    nearest, cosine = np.empty((history.n_users, k), np.int32), np.empty((history.n_users, k), np.float32)
-    batch = max(1, CELLS_PER_BATCH // history.n_users)
-    for start in progress(range(0, history.n_users, batch), "Batches of cosine neighbours"):
-        users = slice(start, start + batch)
-        block = (unit[users] @ by_film).toarray()
-        np.fill_diagonal(block[:, start:], 0)
-        nearest[users] = np.argpartition(block, -k, axis=1)[:, -k:]
-        cosine[users] = np.take_along_axis(block, nearest[users], axis=1)
-    starts = np.arange(history.n_users + 1) * k
-    neighbours = csr_array((cosine.ravel(), nearest.ravel(), starts), (history.n_users, history.n_users))
-
-    def sums(users: slice) -> np.ndarray:
-        return (neighbours[users] @ ratings).toarray()
-
-    def scores(users: slice) -> np.ndarray:
-        summed = sums(users)
-        return np.where(summed > 0, summed, -np.inf)
-
-    own = best_unseen(history, scores, settings.candidates)
-    films, batch = np.hstack([own, by_rules]), max(1, CELLS_PER_BATCH // history.n_movies)
-    batches = (slice(start, start + batch) for start in range(0, history.n_users, batch))
-    signal = np.vstack([np.take_along_axis(sums(users), films[users], axis=1) for users in batches])
-    signal[films == NO_FILM] = 0
+    nearest = top_products(unit, unit.T.tocsr(), eye_array(history.n_users, format="csr"), k)
+    ratings = history.matrix(stars)
+    own, signal = top_products(as_matrix(*nearest, history.n_users), ratings, ratings, by_rules.shape[1], by_rules)
     return own, signal / signal.max(axis=1, keepdims=True).clip(1e-9)
 
 
-def _best(films: np.ndarray, score: np.ndarray) -> np.ndarray:
+def _best(films: np.ndarray, score: np.ndarray, length: int) -> np.ndarray:
     """Each row's best distinct films; a tie goes to the earlier film."""
     order = np.argsort(films, axis=1, kind="stable")
     films, score = np.take_along_axis(films, order, axis=1), np.take_along_axis(score, order, axis=1)
     usable = np.diff(films, axis=1, prepend=NO_FILM) != 0
-    best = np.argsort(np.where(usable, -score, np.inf), axis=1, kind="stable")[:, :LIST_LENGTH]
+    best = np.argsort(np.where(usable, -score, np.inf), axis=1, kind="stable")[:, :length]
     return np.take_along_axis(np.where(usable, films, NO_FILM), best, axis=1)

@@ -3,93 +3,133 @@
 B = I - P / diag(P), where P is the inverse of XᵀX + diag(penalty); a user's scores are their row × B.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+from operator import iadd
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import Ratings
-from tastenet.data.splits import random_users
+from tastenet.data.splits import random_rows, random_users
 from tastenet.features.labels import Labels
-from tastenet.models.contract import LIST_LENGTH, best_unseen
+from tastenet.models.contract import LIST_LENGTH, NO_FILM, best_columns
 from tastenet.models.lists import list_gains
+from tastenet.store import Stored
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-VALIDATION_USERS = 10_000
+BATCH_CELLS = 8_000_000
+DENSE_SHARE = 0.02  # with more of its cells filled, a matrix multiplies faster as a dense one
 FAINT = 1e-6  # the most that popularity adds: it orders the films on which the regression is silent
 
 
 @dataclass(frozen=True)
-class ItemRegression:
-    """`weights` is among `films`, the most rated ones."""
+class ItemRegression(Stored):
+    """`order` is every film, the most rated first, and `weights` is among the first of them."""
 
-    films: np.ndarray
+    order: np.ndarray
     weights: np.ndarray
-    popularity: np.ndarray
 
-    def scores(self, rows: "csr_array | np.ndarray") -> np.ndarray:
-        """Users × every film, from users × `films`."""
-        scores = np.tile(self.popularity * np.float32(FAINT), (rows.shape[0], 1))
-        scores[:, self.films] += np.maximum(rows @ self.weights, 0)
-        return scores
+    @property
+    def films(self) -> np.ndarray:
+        return self.order[: len(self.weights)]
+
+    def shortlist(
+        self, inputs: np.ndarray, seen: np.ndarray, length: int, allowed: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each person's best unseen films as places in `order`, padded with NO_FILM, and their scores.
+
+        `inputs` and `seen` are people × every film. The cost does not grow with the films beyond
+        the regression, since they come in order of popularity.
+        """
+        places = np.arange(len(self.order)) if allowed is None else np.flatnonzero(allowed[self.order])
+        places = places[: len(self.weights) + length + np.count_nonzero(seen, axis=1).max(initial=0)]
+        inside = places[places < len(self.weights)]
+        products = product(inputs.take(self.films, axis=1), self.weights)
+        scores = np.zeros((len(seen), len(places)), np.float32)
+        scores[:, : len(inside)] = products if allowed is None else products[:, inside]
+        np.maximum(scores, 0, out=scores)
+        scores += (FAINT / (2 + places)).astype(np.float32)
+        np.putmask(scores, seen.take(self.order[places], axis=1), -np.inf)
+        best = best_columns(scores, length)
+        if not len(places):
+            return best, np.zeros(best.shape, np.float32)
+        return picked(places, best), np.take_along_axis(scores, best, axis=1).clip(0)
 
     def lists(self, history: Dataset, inputs: "csr_array", length: int = LIST_LENGTH) -> np.ndarray:
-        rows = inputs[:, self.films]
-        return best_unseen(history, lambda users: self.scores(rows[users]), length)
+        inputs = inputs.astype(bool)
+        places = [self.shortlist(inputs[users].toarray(), seen, length)[0] for users, seen in batches(history)]
+        return picked(self.order, np.vstack(places))
+
+
+def picked(values: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """values[places], but NO_FILM stays."""
+    return np.append(values, NO_FILM).astype(np.int32)[places]
+
+
+def batches(history: Dataset) -> Iterator[tuple[slice, np.ndarray]]:
+    """A few users at a time, with the flags of the films that each has rated."""
+    seen, size = history.matrix(np.ones(len(history.ratings), bool)), max(1, BATCH_CELLS // history.n_movies)
+    for start in range(0, max(history.n_users, 1), size):
+        users = slice(start, start + size)
+        yield users, seen[users].toarray()
+
+
+def product(flags: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """flags @ weights, in the way that suits the number of true flags."""
+    if len(flags) == 1:
+        return weights[flags[0]].sum(axis=0, keepdims=True)
+    if np.count_nonzero(flags) > DENSE_SHARE * flags.size:
+        return flags.astype(np.float32) @ weights
+    from scipy.sparse import csr_array
+
+    return csr_array(flags) @ weights
+
+
+def gram_matrix(rows: "csr_array") -> np.ndarray:
+    """XᵀX, by dense blocks if rows are long."""
+    height, width = rows.shape
+    if np.square(np.diff(rows.indptr), dtype=float).sum() <= height * (DENSE_SHARE * width) ** 2 * 10:
+        return (rows.T @ rows).toarray(order="F").T
+    gram, size = np.zeros((width, width), np.float32), max(1, BATCH_CELLS // width)
+    for start in range(0, height, size):
+        block = rows[start : start + size].toarray()
+        gram += block.T @ block
+    return gram
 
 
 def regression_solver(
-    history: Dataset, rows: "csr_array", max_films: int, popularity_power: float = 0, rarity_power: float = 0
+    history: Dataset,
+    blocks: list["csr_array"],
+    max_films: int,
+    popularity_power: float = 0,
+    rarity_power: float = 0,
 ) -> Callable[[float], ItemRegression]:
-    """Forms XᵀX once, and returns the function from a penalty to the model.
+    """Forms XᵀX of all the blocks' rows once, and returns the function from a penalty to the model.
 
     With n a film's ratings over the mean, its penalty is multiplied by n ^ `popularity_power`, and its
     say in the scores of other films is divided by n ^ `rarity_power`.
     """
     from scipy.linalg import inv
 
-    films = np.sort(np.argsort(-history.movie_counts, kind="stable")[:max_films])
-    rows = rows[:, films]
-    gram = (rows.T @ rows).toarray()
-    counts = (history.movie_counts[films] + 1) / (history.movie_counts[films] + 1).mean()
-    popularity = (history.movie_counts / (history.movie_counts.max() + 1)).astype(np.float32)
+    order = np.argsort(-history.movie_counts, kind="stable").astype(np.int32)
+    films = order[:max_films]
+    gram = reduce(iadd, (gram_matrix(rows[:, films]) for rows in blocks))
+    counts = ((history.movie_counts[films] + 1) / (history.movie_counts[films] + 1).mean()).astype(np.float32)
 
     def solve(penalty: float) -> ItemRegression:
-        weights = gram.copy(order="F")
+        weights = gram.copy().T
         weights[np.diag_indices_from(weights)] += penalty * counts**popularity_power
         weights = inv(weights, overwrite_a=True, check_finite=False, assume_a="pos").T
         weights /= -weights.diagonal().copy()
         np.fill_diagonal(weights, 0)
         weights /= counts[:, None] ** rarity_power
-        return ItemRegression(films, weights, popularity)
+        return ItemRegression(order, weights)
 
     return solve
 
 
-def validation_users(inner: Dataset, hidden: Ratings, labels: Labels, seed: int) -> tuple[Dataset, Ratings]:
-    """A bounded number of users, numbered afresh: their history, and the hidden films that they liked."""
-    chosen = np.zeros(inner.n_users, bool)
-    chosen[random_users(inner, seed, "list validation")[:VALIDATION_USERS]] = True
-    liked = hidden[chosen[hidden.user] & labels.liked(hidden.rating, inner.scale)]
-    liked = Ratings((np.cumsum(chosen, dtype=np.int32) - 1)[liked.user], liked.movie, liked.rating)
-    return inner.keep(chosen[inner.ratings.user]).compact(keep_films=True), liked
-
-
-def mean_ndcg(lists: np.ndarray, liked: Ratings) -> float:
-    return float(list_gains(lists, liked)[1].mean()) if len(liked) else 0.0
-
-
-def climb(penalties: list[float], quality: Callable[[float], float]) -> float:
-    """Walks from the middle of the list to its nearest peak, since each trial inverts a matrix."""
-    quality, place = cache(quality), len(penalties) // 2
-    for step in (1, -1):
-        while 0 <= place + step < len(penalties) and quality(penalties[place + step]) > quality(
-            penalties[place]
-        ):
-            place += step
-    return penalties[place]

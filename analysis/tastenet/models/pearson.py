@@ -46,7 +46,7 @@ def index_ratings(history: Dataset, cosine: bool = False) -> RatingIndex:
 def similarities(history: Dataset, users: np.ndarray, min_shared: int = 2) -> np.ndarray:
     """The correlation of these users with everyone: NaN where it is undefined, and with themselves."""
     index, sums = index_ratings(history), empty_sums(history.n_users)
-    rows = np.empty((len(users), history.n_users), np.float32)
+    rows = np.full((len(users), history.n_users), np.nan, np.float32)
     for user, row in zip(users, rows, strict=True):
         correlate(index, int(user), min_shared, 0.0, sums, row)
     return rows
@@ -60,34 +60,69 @@ def empty_sums(n_users: int) -> np.ndarray:
 @numba.njit(cache=True, error_model="numpy")
 def correlate(
     index: RatingIndex, user: int, min_shared: int, shrinkage: float, sums: np.ndarray, out: np.ndarray
-) -> None:
+) -> bool:
     """Writes r · n / (n + shrinkage) to `out`, with r over the n films that both users rated.
 
-    `sums` is scratch space, which is zero before and after.
+    `sums` is scratch space, which is zero before and after. `out` must start as NaN. Returns whether
+    the user shares films with so few others that only their entries were visited.
     """
-    rater, rater_value = index.rater, index.rater_value
+    rater, rater_value, lengths, overlap = index.rater, index.rater_value, index.lengths, 0
     for row in range(index.user_starts[user], index.user_starts[user + 1]):
         movie, x = index.movie[row], index.user_value[row]
+        overlap += index.movie_starts[movie + 1] - index.movie_starts[movie]
         for place in range(np.uint64(index.movie_starts[movie]), np.uint64(index.movie_starts[movie + 1])):
             _add_moments(sums, np.int64(rater[place]) * LANES, x, rater_value[place])
-    lengths = index.lengths
-    for other in range(len(lengths)):
-        n, together = sums[other * LANES], sums[other * LANES + 5]
-        cosine = together / (lengths[user] * lengths[other])
-        out[other] = cosine * n / (n + shrinkage) if n >= min_shared else np.nan
-    for other in range(0 if len(lengths) else len(out)):
-        at = other * LANES
-        n, sum_x, sum_y = np.float64(sums[at]), np.float64(sums[at + 1]), np.float64(sums[at + 3])
-        squares_x, squares_y = n * sums[at + 2], n * sums[at + 4]
-        spread_x, spread_y = squares_x - sum_x**2, squares_y - sum_y**2
-        together = n * sums[at + 5] - sum_x * sum_y
-        # One division of exact numbers, so that equal correlations tie exactly.
-        squared = np.float32((together * n) ** 2 / (spread_x * spread_y * (n + shrinkage) ** 2))
-        varies = (spread_x > NO_VARIANCE * squares_x) & (spread_y > NO_VARIANCE * squares_y)
-        size = np.sqrt(min(squared, np.float32(1)))
-        out[other] = (size if together >= 0 else -size) if varies & (n >= min_shared) else np.float32(np.nan)
+    few = overlap < len(out)
+    if few:
+        for row in range(index.user_starts[user], index.user_starts[user + 1]):
+            movie = index.movie[row]
+            for place in range(index.movie_starts[movie], index.movie_starts[movie + 1]):
+                other = np.int64(rater[place])
+                if sums[other * LANES] >= min_shared and len(lengths):
+                    out[other] = _cosine(sums, other, lengths[user] * lengths[other], min_shared, shrinkage)
+                elif sums[other * LANES] >= min_shared:
+                    out[other] = _pearson(sums, other, min_shared, shrinkage)
+                for lane in range(LANES):
+                    sums[other * LANES + lane] = 0
+    else:
+        for other in range(len(lengths)):
+            out[other] = _cosine(sums, other, lengths[user] * lengths[other], min_shared, shrinkage)
+        for other in range(0 if len(lengths) else len(out)):
+            out[other] = _pearson(sums, other, min_shared, shrinkage)
+        sums[:] = 0
     out[user] = np.nan
-    sums[:] = 0
+    return few
+
+
+@numba.njit(cache=True)
+def forget(index: RatingIndex, user: int, few: bool, out: np.ndarray) -> None:
+    """Sets what `correlate` wrote back to NaN."""
+    if not few:
+        out[:] = np.nan
+        return
+    for row in range(index.user_starts[user], index.user_starts[user + 1]):
+        for place in range(index.movie_starts[index.movie[row]], index.movie_starts[index.movie[row] + 1]):
+            out[index.rater[place]] = np.nan
+
+
+@numba.njit(cache=True, error_model="numpy", forceinline=True)
+def _cosine(sums: np.ndarray, other: int, lengths: float, min_shared: int, shrinkage: float) -> float:
+    n, together = sums[other * LANES], sums[other * LANES + 5]
+    return together / lengths * n / (n + shrinkage) if n >= min_shared else np.nan
+
+
+@numba.njit(cache=True, error_model="numpy", forceinline=True)
+def _pearson(sums: np.ndarray, other: int, min_shared: int, shrinkage: float) -> np.float32:
+    at = other * LANES
+    n, sum_x, sum_y = np.float64(sums[at]), np.float64(sums[at + 1]), np.float64(sums[at + 3])
+    squares_x, squares_y = n * sums[at + 2], n * sums[at + 4]
+    spread_x, spread_y = squares_x - sum_x**2, squares_y - sum_y**2
+    together = n * sums[at + 5] - sum_x * sum_y
+    # One division of exact numbers, so that equal correlations tie exactly.
+    squared = np.float32((together * n) ** 2 / (spread_x * spread_y * (n + shrinkage) ** 2))
+    varies = (spread_x > NO_VARIANCE * squares_x) & (spread_y > NO_VARIANCE * squares_y)
+    size = np.sqrt(min(squared, np.float32(1)))
+    return (size if together >= 0 else -size) if varies & (n >= min_shared) else np.float32(np.nan)
 
 
 @intrinsic

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from tastenet.models.biases import baseline
 from tastenet.models.contract import Prediction, Problem
-from tastenet.models.pearson import RatingIndex, correlate, empty_sums, index_ratings
+from tastenet.models.pearson import RatingIndex, correlate, empty_sums, forget, index_ratings
 from tastenet.progress import progress
 from tastenet.settings import StrictSettings
 
@@ -64,10 +64,10 @@ def _neighbour_means(
 ) -> None:
     """The queries of users[i] are rows starts[i] to starts[i + 1] of `movie` and `out`."""
     for thread in numba.prange(threads):
-        sums, similarity = empty_sums(len(shift)), np.empty(len(shift), np.float32)
+        sums, similarity = empty_sums(len(shift)), np.full(len(shift), np.nan, np.float32)
         weights, places = np.empty(k, np.float32), np.empty(k, np.uint64)
         for i in range(thread, len(users), threads):
-            correlate(index, users[i], min_shared, shrinkage, sums, similarity)
+            few = correlate(index, users[i], min_shared, shrinkage, sums, similarity)
             for query in range(starts[i], starts[i + 1]):
                 total, weight = 0.0, 0.0
                 for rank in range(_nearest_raters(index, movie[query], similarity, weights, places)):
@@ -75,6 +75,7 @@ def _neighbour_means(
                     total += weights[rank] * (index.rater_value[place] + shift[index.rater[place]])
                     weight += weights[rank]
                 out[query] = total / weight if weight else np.nan
+            forget(index, users[i], few, similarity)
 
 
 @numba.njit(cache=True)
