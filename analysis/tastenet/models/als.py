@@ -15,7 +15,7 @@ TASKS = ("ranking",)
 
 
 class Settings(StrictSettings):
-    """A like counts `confidence` times as much as any other cell. The penalty is chosen on validation rows."""
+    """A like counts `confidence` times as much as any other cell. Validation rows choose the penalty."""
 
     factors: int = Field(64, ge=1)
     confidence: PositiveFloat = 2.0
@@ -29,7 +29,9 @@ def predict(problem: Problem, settings: Settings) -> Prediction:
     trial = ListValidation.of(history, problem.labels, problem.seed, settings.validation)
 
     def quality(penalty: float) -> float:
-        return trial.ndcg(best_unseen(trial.users, _scorer(problem, trial.inner, penalty, settings, trial.rows)))
+        return trial.ndcg(
+            best_unseen(trial.users, _scorer(problem, trial.inner, penalty, settings, trial.rows))
+        )
 
     penalty = climb(settings.penalties, quality)
     scorer = _scorer(problem, history, penalty, settings, np.arange(history.n_users))

@@ -1,7 +1,5 @@
 """Study C's recommender: candidates from neighbours and rules, ordered by the forest and the neighbours."""
 
-from collections.abc import Callable
-
 import numpy as np
 from pydantic import Field
 
@@ -9,10 +7,10 @@ from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import Pairs
 from tastenet.features.like_table import LikeTable
 from tastenet.models.classifier import fit, recipe_of
-from tastenet.models.contract import LIST_LENGTH, NO_FILM, Prediction, Problem, best_unseen
+from tastenet.models.contract import LIST_LENGTH, NO_FILM, Prediction, Problem
+from tastenet.models.list_tuning import likes
 from tastenet.models.rules import Baskets, RuleSettings, pair_rules
 from tastenet.models.sparse_top import as_matrix, top_products
-from tastenet.models.list_tuning import likes
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
 
@@ -59,7 +57,9 @@ def _rule_candidates(problem: Problem, settings: RuleSettings, count: int) -> np
     _, rules = pair_rules(Baskets.of(history, problem.labels, settings.films), settings)
     cells = (rules["confidence"].to_numpy(), (rules["antecedent"].to_numpy(), rules["consequent"].to_numpy()))
     confidence = csr_array(cells, (history.n_movies, history.n_movies))
-    return top_products(likes(history, problem.labels), confidence, history.matrix(history.ratings.rating), count)[0]
+    return top_products(
+        likes(history, problem.labels), confidence, history.matrix(history.ratings.rating), count
+    )[0]
 
 
 def _neighbour_candidates(
@@ -78,7 +78,9 @@ def _neighbour_candidates(
     unit = history.matrix(stars / norms[rows.user])
     nearest = top_products(unit, unit.T.tocsr(), eye_array(history.n_users, format="csr"), k)
     ratings = history.matrix(stars)
-    own, signal = top_products(as_matrix(*nearest, history.n_users), ratings, ratings, by_rules.shape[1], by_rules)
+    own, signal = top_products(
+        as_matrix(*nearest, history.n_users), ratings, ratings, by_rules.shape[1], by_rules
+    )
     return own, signal / signal.max(axis=1, keepdims=True).clip(1e-9)
 
 

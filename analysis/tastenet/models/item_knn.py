@@ -1,4 +1,4 @@
-"""Item neighbours (Deshpande and Karypis 2004): films that are liked by the same people as the user's likes."""
+"""Item neighbours (Deshpande and Karypis 2004): films liked by the same people as the user's likes."""
 
 import numpy as np
 from pydantic import Field, PositiveInt
@@ -41,4 +41,6 @@ def predict(problem: Problem, settings: Settings) -> Prediction:
     trial = ListValidation.of(history, problem.labels, problem.seed, settings.validation)
     films, cosines = nearest(trial.inner, max(settings.neighbours))
     k = climb(settings.neighbours, lambda k: trial.ndcg(lists(trial.users, films[:, :k], cosines[:, :k])))
-    return Prediction(lists(history, *nearest(history, k), problem.list_length), details=Result({"neighbours": k}))
+    return Prediction(
+        lists(history, *nearest(history, k), problem.list_length), details=Result({"neighbours": k})
+    )

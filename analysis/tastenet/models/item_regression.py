@@ -3,20 +3,16 @@
 B = I - P / diag(P), where P is the inverse of XᵀX + diag(penalty); a user's scores are their row × B.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import reduce
 from operator import iadd
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tastenet.data.dataset import Dataset
-from tastenet.data.ratings import Ratings
-from tastenet.data.splits import random_rows, random_users
-from tastenet.features.labels import Labels
 from tastenet.models.contract import LIST_LENGTH, NO_FILM, best_columns
-from tastenet.models.lists import list_gains
 from tastenet.store import Stored
 
 if TYPE_CHECKING:
@@ -37,6 +33,11 @@ class ItemRegression(Stored):
     @property
     def films(self) -> np.ndarray:
         return self.order[: len(self.weights)]
+
+    def scores(self, rows: np.ndarray) -> np.ndarray:
+        scores = np.zeros((len(rows), len(self.order)), np.float32)
+        scores[:, self.films] = np.maximum(rows @ self.weights, 0)
+        return scores
 
     def shortlist(
         self, inputs: np.ndarray, seen: np.ndarray, length: int, allowed: np.ndarray | None = None
@@ -62,7 +63,9 @@ class ItemRegression(Stored):
 
     def lists(self, history: Dataset, inputs: "csr_array", length: int = LIST_LENGTH) -> np.ndarray:
         inputs = inputs.astype(bool)
-        places = [self.shortlist(inputs[users].toarray(), seen, length)[0] for users, seen in batches(history)]
+        places = [
+            self.shortlist(inputs[users].toarray(), seen, length)[0] for users, seen in batches(history)
+        ]
         return picked(self.order, np.vstack(places))
 
 
@@ -131,5 +134,3 @@ def regression_solver(
         return ItemRegression(order, weights)
 
     return solve
-
-

@@ -47,7 +47,9 @@ class ListValidation:
         hidden = hidden[chosen[hidden.user]]
         hidden = Ratings((np.cumsum(chosen, dtype=np.int32) - 1)[hidden.user], hidden.movie, hidden.rating)
         users = inner.keep(chosen[inner.ratings.user]).compact(keep_films=True)
-        return cls(inner, np.flatnonzero(chosen), users, hidden, hidden[labels.liked(hidden.rating, inner.scale)])
+        return cls(
+            inner, np.flatnonzero(chosen), users, hidden, hidden[labels.liked(hidden.rating, inner.scale)]
+        )
 
     def ndcg(self, lists: np.ndarray) -> float:
         return float(list_gains(lists, self.liked)[1].mean()) if len(self.liked) else 0.0

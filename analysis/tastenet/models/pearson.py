@@ -7,6 +7,7 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
+from tastenet.compiled import compiled
 from tastenet.data.dataset import Dataset
 
 LANES = 8  # n, Σx, Σx², Σy, Σy², Σxy, and two spare to fill a vector register
@@ -52,12 +53,12 @@ def similarities(history: Dataset, users: np.ndarray, min_shared: int = 2) -> np
     return rows
 
 
-@numba.njit(cache=True)
+@compiled()
 def empty_sums(n_users: int) -> np.ndarray:
     return np.zeros(n_users * LANES, np.float32)
 
 
-@numba.njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def correlate(
     index: RatingIndex, user: int, min_shared: int, shrinkage: float, sums: np.ndarray, out: np.ndarray
 ) -> bool:
@@ -94,7 +95,7 @@ def correlate(
     return few
 
 
-@numba.njit(cache=True)
+@compiled()
 def forget(index: RatingIndex, user: int, few: bool, out: np.ndarray) -> None:
     """Sets what `correlate` wrote back to NaN."""
     if not few:
@@ -105,13 +106,13 @@ def forget(index: RatingIndex, user: int, few: bool, out: np.ndarray) -> None:
             out[index.rater[place]] = np.nan
 
 
-@numba.njit(cache=True, error_model="numpy", forceinline=True)
+@compiled(error_model="numpy", forceinline=True)
 def _cosine(sums: np.ndarray, other: int, lengths: float, min_shared: int, shrinkage: float) -> float:
     n, together = sums[other * LANES], sums[other * LANES + 5]
     return together / lengths * n / (n + shrinkage) if n >= min_shared else np.nan
 
 
-@numba.njit(cache=True, error_model="numpy", forceinline=True)
+@compiled(error_model="numpy", forceinline=True)
 def _pearson(sums: np.ndarray, other: int, min_shared: int, shrinkage: float) -> np.float32:
     at = other * LANES
     n, sum_x, sum_y = np.float64(sums[at]), np.float64(sums[at + 1]), np.float64(sums[at + 3])

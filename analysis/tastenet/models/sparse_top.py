@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-import numba
 import numpy as np
 
+from tastenet.compiled import compiled
 from tastenet.models.contract import NO_FILM
 
 if TYPE_CHECKING:
@@ -41,9 +41,15 @@ def _parts(matrix: "csr_array") -> Parts:
     return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data.astype(np.float32)
 
 
-@numba.njit(cache=True)
+@compiled()
 def _fill(
-    left: Parts, right: Parts, barred: Parts, width: int, also: np.ndarray, best: np.ndarray, values: np.ndarray
+    left: Parts,
+    right: Parts,
+    barred: Parts,
+    width: int,
+    also: np.ndarray,
+    best: np.ndarray,
+    values: np.ndarray,
 ) -> None:
     sums, touched, k = np.zeros(width, np.float32), np.empty(width + 1, np.uint32), best.shape[1]
     last_row = np.full(width, -1, np.int32)
@@ -67,7 +73,8 @@ def _fill(
             column, rank = touched[turn], k
             value, sums[column] = sums[column], 0
             while rank and (
-                value > values[row, rank - 1] or (value == values[row, rank - 1] and column < best[row, rank - 1])
+                value > values[row, rank - 1]
+                or (value == values[row, rank - 1] and column < best[row, rank - 1])
             ):
                 rank -= 1
                 if rank + 1 < k:

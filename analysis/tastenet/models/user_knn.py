@@ -6,6 +6,7 @@ import numba
 import numpy as np
 from pydantic import Field
 
+from tastenet.compiled import compiled
 from tastenet.models.biases import baseline
 from tastenet.models.contract import Prediction, Problem
 from tastenet.models.pearson import RatingIndex, correlate, empty_sums, forget, index_ratings
@@ -49,7 +50,7 @@ def predict(problem: Problem, settings: Settings) -> Prediction:
     return Prediction(history.scale.clip(values) if settings.clip else values, fell_back)
 
 
-@numba.njit(cache=True, parallel=True)
+@compiled(parallel=True)
 def _neighbour_means(
     index: RatingIndex,
     shift: np.ndarray,
@@ -78,7 +79,7 @@ def _neighbour_means(
             forget(index, users[i], few, similarity)
 
 
-@numba.njit(cache=True)
+@compiled()
 def _nearest_raters(
     index: RatingIndex, movie: int, similarity: np.ndarray, weights: np.ndarray, places: np.ndarray
 ) -> int:

@@ -5,9 +5,9 @@ number is a hash of a key and a position, so no result depends on which thread t
 """
 
 import numpy as np
-from numba import njit
 from scipy.special import ndtr, ndtri
 
+from tastenet.compiled import compiled
 from tastenet.models.factors.lanes import (
     WIDTH,
     add_outer,
@@ -21,7 +21,7 @@ from tastenet.models.factors.lanes import (
 )
 
 Array = np.ndarray
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+kernel = compiled(nogil=True, error_model="numpy", fastmath={"contract"})
 
 # The normal distribution by interpolation, several times faster than erfc and good to about 1e-6.
 # Quantiles are tabulated against (2p)^(1/4), which spreads the tail out.
