@@ -71,7 +71,8 @@ class Chain:
         rows, rank = history.ratings, settings.rank
         self._pool, self._threads = pool, get_num_threads() if len(rows) >= MIN_SHARED_RATINGS else 1
         self._rng, self._sweeps = np.random.default_rng(seed), 0
-        self.periods = period_effects(history) if settings.time else []
+        self._own_noise = settings.own_noise
+        self.periods = period_effects(history, settings.sittings) if settings.time else []
         of_users, of_movies, self.directions = side_features(history, settings, self._rng)
         positions = np.arange(len(rows), dtype=np.uint32)
         by_movie, places = history.matrix(positions).tocsc(), np.empty_like(positions)
@@ -138,7 +139,10 @@ class Chain:
         squares = np.empty(len(side.counts))
         ratings = (side.starts, side.partners, side.residuals, other.noise.values)
         self.share(kernels.squared_errors, side, *ratings, squares)
-        side.noise.draw(side.counts, squares, self._rng)
+        if self._own_noise:
+            side.noise.draw(side.counts, squares, self._rng)
+        elif side is self.users:
+            side.noise.draw_shared(side.counts.sum(), squares.sum(), self._rng)
 
     def _draw_ordinal(self) -> None:
         users, edges = self.users, self.edges

@@ -72,12 +72,12 @@ class FittedPeriods:
         return np.where((self.keys[places] == keys)[:, None], self.seen[places], prior)
 
 
-def period_effects(history: Dataset) -> list[PeriodEffects]:
+def period_effects(history: Dataset, sittings: bool) -> list[PeriodEffects]:
     """The effects that the history's times can tell apart: dates alone give none within a day."""
     times = history.ratings.timestamp
     if times is None or not len(times):
         return []
-    finest = 1 if (times % DAY).any() else DAY
+    finest = 1 if sittings and (times % DAY).any() else DAY
     kinds = [(True, width) for width in USER_WIDTHS] + [(False, width) for width in MOVIE_WIDTHS]
     return [PeriodEffects(history, of_user, width) for of_user, width in kinds if width >= finest]
 

@@ -37,6 +37,13 @@ class Precisions:
         self.shape = SHAPES[np.argmax(log_chances + rng.gumbel(size=len(SHAPES)))]
         self.values[known], self.values[~known] = drawn, self.mean
 
+    def draw_shared(self, count: int, square: float, rng: np.random.Generator) -> None:
+        """One precision for all rows."""
+        self.mean = rng.standard_gamma(1 + count / 2) / (
+            1 / self._guess + (square + MIN_VARIANCE * count) / 2
+        )
+        self.values[:] = self.mean
+
 
 class VectorPrior:
     """vector ~ N(B' features, (tightness × Λ)⁻¹), and row f of B ~ N(0, (λ[group of f] Ω)⁻¹).

@@ -14,6 +14,9 @@ class FactorSettings(StrictSettings):
     `components` is how many directions of who-rated-what, and of the characteristics, inform the
     priors. A scale with very many distinct values gets the Gaussian likelihood in any case.
 
+    `time` adds effects of the period in which a rating was given, and `sittings` allows periods shorter
+    than a day. With `own_noise`, each user and film has a noise variance of its own.
+
     The fitted model keeps one set of vectors, their mean, for every `thinning` sweeps.
     """
 
@@ -26,6 +29,8 @@ class FactorSettings(StrictSettings):
     characteristics: bool = True
     demographics: bool = True
     time: bool = True
+    sittings: bool = True
+    own_noise: bool = True
     components: int = Field(64, ge=1)
 
     @model_validator(mode="after")

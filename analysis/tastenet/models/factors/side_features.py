@@ -47,7 +47,7 @@ def side_features(
         )
         movies = _implicit(rated.T, history.movie_counts, history.user_counts, settings.components, rng)[1]
     if settings.demographics:
-        users.append(_demographics(history.users))
+        users.append(demographics(history.users))
     if settings.characteristics:
         movies += _described(history.characteristics.relevance, settings.components, rng)
         movies.append(_release_years(history.movies["year"].to_numpy(float)))
@@ -103,7 +103,7 @@ def _release_years(years: np.ndarray) -> np.ndarray:
     return np.nan_to_num(steps - steps[known].mean(axis=0))
 
 
-def _demographics(users: pd.DataFrame) -> np.ndarray:
+def demographics(users: pd.DataFrame) -> np.ndarray:
     """Centred flags, so that zeros describe a user of whom nothing is known."""
     columns = [np.zeros((len(users), 0))]
     for name in users.columns.intersection(["gender", "age", "occupation"]):
