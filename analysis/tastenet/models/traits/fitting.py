@@ -1,0 +1,108 @@
+"""The one way to train the taste network."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from tastenet.data.dataset import Dataset
+from tastenet.data.ratings import Ratings
+from tastenet.data.splits import random_rows, random_users
+from tastenet.errors import LeftOut
+from tastenet.features.labels import Labels
+from tastenet.models.traits import learning
+from tastenet.models.traits.calibration import calibrated, first_link
+from tastenet.models.traits.examples import example_traits
+from tastenet.models.traits.inference import checked_and_inferred
+from tastenet.models.traits.likeness import film_likeness
+from tastenet.models.traits.model import TraitModel
+from tastenet.models.traits.people import People, read_people
+from tastenet.models.traits.selection import telling_labels
+from tastenet.models.traits.settings import TraitSettings
+from tastenet.models.traits.vocabulary import Vocabulary, given_labels
+from tastenet.progress import progress
+
+# All rounds but the last use a random panel of users, at most this large.
+PANEL_USERS, PANEL_RATINGS = 15_000, 2_000_000
+CALIBRATION_SHARE, CALIBRATION_ROWS = 0.1, 60_000
+FEW_LABELS = 40  # with no more than this, traits may be named by their examples
+
+
+@dataclass(frozen=True)
+class Groundwork:
+    """The panel's rows, those hidden from it for calibration, the chosen labels, and the films' likeness."""
+
+    panel: Dataset
+    hidden: Ratings
+    labels: Vocabulary
+    taste: np.ndarray
+
+
+def fit_traits(history: Dataset, labels: Labels, seed: int, settings: TraitSettings) -> TraitModel:
+    """Learns the traits, the films' side and the prior from `history` alone."""
+    # The matrices are small, and BLAS adds up in an order that depends on its threads.
+    with threadpool_limits(1, "blas"):
+        return learn(history, groundwork(history, seed, settings), labels, seed, settings)
+
+
+def groundwork(history: Dataset, seed: int, settings: TraitSettings) -> Groundwork:
+    if history.scale.implicit or len(history.ratings) < 2:
+        raise LeftOut("the history has no ratings that differ, so there is no liking to learn")
+    panel, hidden = _panel(history, seed, settings)
+    labels = given_labels(history)
+    few = len(labels.names) <= FEW_LABELS
+    likeness = film_likeness(panel, seed, factors=not few)
+    if history.characteristics.kind == "tags":
+        labels = checked_and_inferred(
+            labels, panel, likeness, settings.least_rate if settings.infer else None
+        )
+    if settings.infer and labels.relevance.any(axis=0).sum() <= FEW_LABELS:
+        labels = labels.with_examples(*example_traits(panel, likeness.audience))
+    shares = history.movie_counts / len(history.ratings)
+    chosen = telling_labels(labels.relevance, likeness.taste, shares, settings.traits)
+    return Groundwork(panel, hidden, labels.columns(chosen), likeness.taste)
+
+
+def learn(
+    history: Dataset, ground: Groundwork, labels: Labels, seed: int, settings: TraitSettings
+) -> TraitModel:
+    rng, link = np.random.default_rng(seed), first_link(ground.panel)
+
+    def model_of(state: learning.State, rows: Dataset) -> TraitModel:
+        films = state.films
+        strongest = np.argsort(-films.strengths, axis=1, kind="stable")[:, : settings.per_film]
+        traits, strengths, inferred = (
+            np.take_along_axis(values * (films.strengths > 0), strongest, axis=1)
+            for values in (films.traits, films.strengths, films.inferred)
+        )
+        films = replace(
+            films, traits=traits, strengths=strengths, inferred=inferred, counts=rows.movie_counts
+        )
+        names, by_example = ground.labels.names, ground.labels.by_example.tolist()
+        mean, raters = float(rows.scale.to_stars(rows.mean)), int(np.count_nonzero(rows.user_counts))
+        return TraitModel(names, by_example, films, state.prior, link, mean, raters, rows.scale, labels)
+
+    state = learning.start(ground.panel, ground.labels, ground.taste, settings)
+    for _ in progress(range(settings.rounds - 1), "Taste network, rounds"):
+        state = learning.improved(state, ground.panel, settings, rng)
+    link = calibrated(model_of(state, ground.panel), ground.panel, ground.hidden, seed)
+    return model_of(learning.improved(state, history, settings, rng), history)
+
+
+def _panel(history: Dataset, seed: int, settings: TraitSettings) -> tuple[Dataset, Ratings]:
+    users = random_users(history, seed, "panel")[:PANEL_USERS]
+    users = users[: 1 + np.searchsorted(history.user_counts[users].cumsum(), PANEL_RATINGS)]
+    panel = history.keep(np.isin(history.ratings.user, users)).compact(keep_films=True)
+    share, times = min(CALIBRATION_SHARE, CALIBRATION_ROWS / len(panel.ratings)), panel.ratings.timestamp
+    if settings.calibrate_on == "latest" and times is not None:
+        rows = times > np.quantile(times, 1 - CALIBRATION_SHARE)
+    else:
+        rows = random_rows(panel, share, seed, "calibration", per_user=True)
+    return panel.keep(~rows), panel.ratings[rows]
+
+
+def people_of(model: TraitModel, history: Dataset, to_come: float = 0) -> People:
+    """Every user of `history`, and last an UNKNOWN one. Its films are numbered as the model's are."""
+    stars = history.scale.to_stars(history.ratings.rating.astype(float))
+    with threadpool_limits(1, "blas"):
+        return read_people(model, history.ratings.movie, stars, np.append(history.user_counts, 0), to_come)

@@ -1,0 +1,190 @@
+"""Expectation-maximisation for the films' qualities and strengths, and for the prior over tastes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tastenet.data.dataset import Dataset
+from tastenet.data.ratings import group_means
+from tastenet.models.traits.batches import padded_batches
+from tastenet.models.traits.model import FIRST_TRAIT, GENEROSITY, QUALITY, Films, Prior
+from tastenet.models.traits.people import posteriors
+from tastenet.models.traits.selection import RIDGE, sparse_strengths
+from tastenet.models.traits.settings import TraitSettings
+from tastenet.models.traits.taste_map import TasteMap
+from tastenet.models.traits.vocabulary import Vocabulary
+
+X = dict(tau=0.5, own=0.3, dist=3, nat=0, wr=0.02, qv=0.1, scale=1.0)
+USUAL_STRENGTH = 0.7  # of a fully relevant trait, before ratings say otherwise
+RELIABILITY_ROWS = 40
+STEADYING_USERS = 30  # imagined users who follow the previous prior
+
+
+@dataclass(frozen=True)
+class State:
+    """The fit so far. Each film's `films.traits` are its candidates, of which a few have a strength."""
+
+    films: Films
+    prior: Prior
+    relevance: np.ndarray
+    described: np.ndarray
+
+
+def start(history: Dataset, labels: Vocabulary, taste: np.ndarray, settings: TraitSettings) -> State:
+    """Strengths and a prior under which the traits come close to `taste`, the films' likeness."""
+    counts, n_traits = history.movie_counts, len(labels.names)
+    padded = np.pad(labels.relevance, ((0, 0), (0, max(0, settings.per_film - n_traits))))
+    candidates = np.argsort(-padded, axis=1, kind="stable")[:, : settings.candidates]
+    relevance = np.take_along_axis(padded, candidates, axis=1).astype(float)
+    candidates *= relevance > 0
+    inferred = np.take_along_axis(labels.inferred, candidates, axis=1) if n_traits else relevance > 0
+    quality, noise = _film_means(history)
+    strengths = relevance * USUAL_STRENGTH * (np.arange(relevance.shape[1]) < settings.per_film)
+    films = Films(quality, candidates, strengths, inferred, np.ones(len(counts)), counts, 0.0)
+    shares, ridge = counts / counts.sum(), np.diag(np.r_[1e-9, 1e-9, np.full(n_traits, RIDGE)])
+    for remaining in range(X["dist"] if n_traits else 0, -1, -1):
+        design = films.design(n_traits)[:-1]
+        loadings = np.linalg.solve(design.T * shares @ design + ridge, design.T * shares @ taste)
+        if remaining:
+            own = loadings[_columns(films)[:, QUALITY:]]
+            own[:, 0] = 0
+            trust = (counts / (1 + counts / 3000))[:, None]
+            rest = taste - design[:, :FIRST_TRAIT] @ loadings[:FIRST_TRAIT]
+            gram, target = own @ own.mT * trust[..., None], np.matvec(own, rest) * trust
+            films = _updated(films, gram, target, quality, relevance, settings.per_film)
+    covariance = loadings @ loadings.T / noise * X["scale"]
+    covariance += np.diag(np.r_[0.3, 0.1, X["own"] * covariance.diagonal()[FIRST_TRAIT:] + 0.003])
+    size = len(covariance)
+    taste_map = TasteMap.fit(covariance, settings.links)
+    prior = Prior(np.eye(size)[QUALITY], shares @ design, np.zeros((size, size)), taste_map, noise)
+    described = np.column_stack([np.ones(len(counts)), np.log1p(counts), labels.relevance])
+    return State(films, prior, relevance, described)
+
+
+def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.random.Generator) -> State:
+    """One round. A draw from each person's posterior stands in for its covariance in the films' step."""
+    films, prior, rows = state.films, state.prior, history.ratings
+    size, counts = len(prior.weights), history.user_counts[history.user_counts > 0]
+    person = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+    above_mean = history.scale.to_stars(rows.rating) - np.float32(history.scale.to_stars(history.mean))
+    weights, draws, watched = np.empty((3, len(counts), size), np.float32)
+    noise, uncertainty = np.empty(len(counts)), np.zeros((size, size))
+    squares = np.empty(len(rows), np.float32)
+    design, root = (
+        films.design(size - FIRST_TRAIT).astype(np.float32),
+        np.linalg.cholesky(prior.taste_map.precision),
+    )
+    for batch in posteriors(design, films.reliability, prior, rows.movie, above_mean, counts):
+        # Its covariance is the posterior's precision, so that no further factorisation is needed.
+        kick = np.vecmat(rng.standard_normal(batch.real.shape, np.float32), batch.design)
+        draw = np.matvec(batch.covariance, kick + rng.standard_normal(kick.shape) @ root.T).astype(np.float32)
+        errors = batch.residual**2 / batch.noise[:, None] + np.matvec(batch.design, draw) ** 2
+        squares[batch.rows[batch.real]] = errors[batch.real]
+        weights[batch.people], draws[batch.people] = batch.weights, draw * np.sqrt(batch.noise)[:, None]
+        watched[batch.people], noise[batch.people] = batch.watched, batch.noise
+        uncertainty += batch.covariance.sum(axis=0)
+
+    gram, target = _film_moments(history, _columns(films), person, above_mean, weights, draws, noise)
+    gram, target = gram * films.reliability[:, None, None], target * films.reliability[:, None]
+    expected = _expected_quality(state.described, films.quality, history.movie_counts)
+    excess = squares / squares.mean() / films.reliability[rows.movie] - 1
+    films = _updated(films, gram, target, expected, state.relevance, settings.per_film)
+    shares = films.counts / films.counts.sum()
+    level = shares @ films.quality
+    films = replace(
+        films,
+        quality=films.quality - level,
+        unrated_quality=float(np.mean(expected[films.counts <= np.quantile(films.counts, 0.1)]) - level),
+        reliability=1 / (1 + group_means(rows.movie, excess, history.n_movies, RELIABILITY_ROWS)),
+    )
+    usual = shares @ films.design(size - FIRST_TRAIT)[:-1]
+    weights[:, GENEROSITY] += level * weights[:, QUALITY]
+    prior = _updated_prior(
+        prior, weights.astype(float), watched.astype(float), noise, uncertainty, settings.links
+    )
+    return replace(state, films=films, prior=replace(prior, usual=usual))
+
+
+def _columns(films: Films) -> np.ndarray:
+    """For each film, the places among a person's weights that its features can meet."""
+    fixed = np.tile([GENEROSITY, QUALITY], (len(films.quality), 1))
+    return np.hstack(
+        [fixed, (FIRST_TRAIT + films.traits) * bool(films.traits.any() or films.strengths.any())]
+    )
+
+
+def _film_means(history: Dataset) -> tuple[np.ndarray, float]:
+    """Each film's shrunk mean, allowing for who rated it, and the variance that is left. In stars."""
+    rows = history.ratings
+    above_mean, quality = (rows.rating - history.mean) / history.scale.star, np.zeros(history.n_movies)
+    for _ in range(3):
+        rest = (
+            above_mean
+            - group_means(rows.user, above_mean - quality[rows.movie], history.n_users, 4)[rows.user]
+        )
+        quality = group_means(rows.movie, rest, history.n_movies, 4)
+    return quality, 0.85 * float(np.var(rest - quality[rows.movie])) + 0.01
+
+
+def _expected_quality(described: np.ndarray, quality: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """From a film's labels and its number of ratings: what a film with few ratings is shrunk towards."""
+    weighted = described.T * (counts / (counts + 10))
+    return described @ np.linalg.solve(weighted @ described + 5 * np.eye(len(weighted)), weighted @ quality)
+
+
+def _film_moments(
+    history: Dataset,
+    columns: np.ndarray,
+    person: np.ndarray,
+    above_mean: np.ndarray,
+    weights: np.ndarray,
+    draws: np.ndarray,
+    noise: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The expected normal equations of each film's ratings on its raters' weights."""
+    by_film, size = history.matrix(np.arange(len(person))).tocsc().data, columns.shape[1] - 1
+    gram, target = np.zeros((len(columns), size, size)), np.zeros((len(columns), size))
+    trust = noise.astype(np.float32) ** -0.5
+    for films, places, real in padded_batches(history.movie_counts, size):
+        rows = by_film[places]
+        cells = person[rows, None].astype(np.intp) * weights.shape[1] + columns[films, None]
+        scaling = (trust[person[rows]] * real)[..., None]
+        for values, rating in ((weights, above_mean[rows, None]), (draws, 0)):
+            own = values.take(cells) * scaling
+            gram[films] += own[..., 1:].mT @ own[..., 1:]
+            target[films] += (own[..., 1:].mT @ (rating * scaling - own[..., :1]))[..., 0]
+    return gram, target
+
+
+def _updated(
+    films: Films, gram: np.ndarray, target: np.ndarray, quality: np.ndarray, relevance: np.ndarray, keep: int
+) -> Films:
+    """The posterior mode, under a prior that centres on `quality` and on strengths that follow relevance."""
+    precision = 1 / np.r_[X["qv"], np.full(relevance.shape[1], X["tau"] ** 2)]
+    centre = np.column_stack([quality, USUAL_STRENGTH * relevance])
+    values = sparse_strengths(gram + np.diag(precision), target + precision * centre, relevance > 0, keep)
+    return replace(films, quality=values[:, 0], strengths=values[:, 1:])
+
+
+def _updated_prior(
+    prior: Prior,
+    weights: np.ndarray,
+    watched: np.ndarray,
+    noise: np.ndarray,
+    uncertainty: np.ndarray,
+    links: int,
+) -> Prior:
+    """A taste is measured from that of people at large, whose liking for a film is its quality."""
+    typical = np.eye(len(prior.weights))[QUALITY]
+    typical[GENEROSITY] = np.mean(weights[:, GENEROSITY] - watched @ prior.watching[:, GENEROSITY])
+    gaps, gram = weights - typical, watched.T @ watched
+    gram += np.diag(gram.diagonal() * (X["wr"] + 100 / len(weights)) + 1e-9)
+    if X["nat"]:
+        cov = prior.taste_map.covariance
+        watching = np.linalg.solve(cov * gram, (watched * gaps).sum(0))[:, None] * cov
+    else:
+        watching = np.linalg.solve(gram, watched.T @ gaps)
+    gaps = (gaps - watched @ watching) / np.sqrt(noise)[:, None]
+    covariance = gaps.T @ gaps + uncertainty + STEADYING_USERS * prior.taste_map.covariance
+    taste_map = TasteMap.fit(covariance / (len(weights) + STEADYING_USERS), links)
+    return Prior(typical, prior.usual, watching, taste_map, float(np.exp(np.log(noise).mean())))

@@ -1,0 +1,31 @@
+"""What can be chosen of the taste network. The defaults were chosen on validation rows."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tastenet.settings import StrictSettings
+
+MAX_TRAITS, MAX_TRAITS_A_FILM = 100, 5
+
+
+class TraitSettings(StrictSettings):
+    """
+    traits        how many traits the catalogue may have
+    per_film      how many of them a film may have
+    candidates    how many of a film's most relevant labels those are chosen from
+    infer         whether a film may get a mood that nobody tagged it with, or a trait named by examples
+    least_rate    how often like films must be tagged with a mood before it is inferred
+    links         how many other tastes each taste may depend on in the map
+    rounds        rounds of expectation-maximisation
+    calibrate_on  the rows that turn stars into chances: `latest` suits forecasts of a later period
+    """
+
+    traits: int = Field(MAX_TRAITS, ge=1, le=MAX_TRAITS)
+    per_film: int = Field(MAX_TRAITS_A_FILM, ge=1, le=MAX_TRAITS_A_FILM)
+    candidates: int = Field(12, ge=MAX_TRAITS_A_FILM, le=40)
+    infer: bool = True
+    least_rate: float = Field(0.1, gt=0, lt=1)
+    links: int = Field(5, ge=0, le=MAX_TRAITS + 1)
+    rounds: int = Field(4, ge=1)
+    calibrate_on: Literal["random", "latest"] = "random"
