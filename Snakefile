@@ -1,29 +1,30 @@
-import sys
+# From ratings to the paper. docs/architecture.md has a picture of these rules.
 
-from tastenet.errors import InputError
+from tastenet.bundle import ROOT
+from tastenet.study.pipeline import preflight
 from tastenet.study.pipeline.plan import Plan
-from tastenet.study.pipeline.preflight import check_own_files
 
-try:
-    PLAN = Plan(config)
-    check_own_files(PLAN)
-except InputError as error:
-    sys.exit(f"tastenet: {error}")
+
+configfile: ROOT / "config/config.yaml"
+
+
+# The plan checks every setting, and lists the study's trials (a data set under a split) and their steps.
+with preflight.refusals():
+    PLAN = Plan(workflow.config_settings.overwrite_config, defaults=config)
 
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/trials.smk"
+include: "workflow/rules/tables.smk"
 include: "workflow/rules/paper.smk"
+include: "workflow/rules/hooks.smk"
 
 
 rule all:
     default_target: True
     input:
-        f"{RESULTS}/paper.html",
-        f"{RESULTS}/paper.pdf",
-        f"{RESULTS}/metrics.csv",
-        [f"{RESULTS}/catalogue"] if PLAN.config.catalogue.with_paper else [],
+        PAPER_TARGETS if PLAN.writes_paper else PLAN.bare_targets,
 
 
 rule records:

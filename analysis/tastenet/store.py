@@ -305,6 +305,20 @@ def staged(target: Path) -> Iterator[Path]:
         _remove(staging)
 
 
+def write_text(target: Path, text: str) -> None:
+    with staged(target) as file:
+        file.write_text(text, encoding="utf-8")
+
+
+def copy_whole(source: Path, target: Path) -> None:
+    """A file or a folder, without the hidden files that Snakemake leaves in one."""
+    with staged(target) as staging:
+        if source.is_dir():
+            shutil.copytree(source, staging, ignore=shutil.ignore_patterns(".*"))
+        else:
+            shutil.copyfile(source, staging)
+
+
 def _remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)

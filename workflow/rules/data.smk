@@ -4,9 +4,6 @@ rule download:
         PLAN.config.data_dir / "{release}.zip",
     log:
         f"{LOGS}/download/{{release}}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=measured.memory_mb("download"),
     params:
@@ -14,52 +11,45 @@ rule download:
         sha256=lambda wildcards: PLAN.config.checksums[wildcards.release],
     message:
         "Downloading {wildcards.release}"
-    script:
-        "../scripts/download.py"
+    run:
+        script("download", log, threads, params.url, params.sha256, output[0])
 
 
 rule dataset:
     """Read a release, the sample or a user's files into the common schema."""
     input:
         files=lambda wildcards: source_of(wildcards).inputs,
-        code=sources("tastenet.study.pipeline.datasets"),
+        code=lambda wildcards: code("dataset", source_of(wildcards).spec.reader),
+        since=SINCE,
     output:
         directory(f"data/processed/{PLAN.config.study}/{{dataset}}"),
     log:
         f"{LOGS}/dataset/{{dataset}}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=memory_of("dataset"),
     params:
-        spec=lambda wildcards: source_of(wildcards).spec,
+        spec=lambda wildcards: plain(source_of(wildcards).spec),
     message:
         "Reading {wildcards.dataset}"
-    script:
-        "../scripts/dataset.py"
+    run:
+        script("dataset", log, threads, params.spec, output[0])
 
 
 rule partition:
     """Split a data set before anything is estimated."""
     input:
         dataset=lambda wildcards: source_of(wildcards).folder,
-        code=sources("tastenet.study.pipeline.partitions"),
+        code=code("partition"),
     output:
         history=directory(f"{TRIAL}/history"),
         holdout=directory(f"{TRIAL}/holdout"),
     log:
         f"{LOGS}/{{trial}}/partition.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=memory_of("partition"),
     params:
-        protocol=lambda wildcards: trial_of(wildcards).protocol,
-        left_out=lambda wildcards: trial_of(wildcards).left_out,
-        seed=SEED,
+        split=lambda wildcards: plain(trial_of(wildcards).split),
     message:
         "{wildcards.trial}: splitting"
-    script:
-        "../scripts/partition.py"
+    run:
+        script("partition", log, threads, params.split, output.history, output.holdout)

@@ -1,43 +1,22 @@
-rule plan:
-    """Record the checked settings for the figures and the text."""
-    output:
-        f"{RESULTS}/plan.json",
-    log:
-        f"{LOGS}/plan.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=measured.memory_mb("default"),
-    params:
-        summary=PLAN.summary(),
-    message:
-        "Recording the settings"
-    script:
-        "../scripts/plan.py"
+PAPER_TARGETS = [f"{RESULTS}/{name}" for name in ("paper.html", "paper.pdf", "metrics.csv", "scores")]
 
 
 rule figures:
-    """Draw one module's figures."""
+    """Draw the figures that this study's document shows."""
     input:
         plan=f"{RESULTS}/plan.json",
         results=PLAN.outputs(),
-        code=lambda wildcards: sources(
-            "tastenet.study.pipeline.drawing", f"tastenet.study.figures.{wildcards.name}"
-        ),
+        code=code("figures"),
     output:
-        directory(f"{RESULTS}/figures/{{name}}"),
+        directory(f"{RESULTS}/figures"),
     log:
-        f"{LOGS}/figures/{{name}}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
+        f"{LOGS}/figures.log",
     resources:
         mem_mb=measured.memory_mb("figures"),
     message:
-        "Drawing {wildcards.name}"
-    script:
-        "../scripts/figures.py"
+        "Drawing the figures"
+    run:
+        script("figures", log, threads, input.plan, output[0])
 
 
 rule render:
@@ -45,41 +24,36 @@ rule render:
     input:
         plan=f"{RESULTS}/plan.json",
         results=PLAN.outputs(),
-        figures=expand(f"{RESULTS}/figures/{{name}}", name=FIGURE_MODULES),
+        figures=f"{RESULTS}/figures",
         text=sorted(path for path in (ROOT / "report").rglob("*") if path.is_file()),
-        code=sources(
-            *(f"tastenet.study.paper.{path.stem}" for path in (PACKAGE / "study/paper").glob("*.py"))
-        ),
+        code=code("render"),
     output:
         directory(f"{RESULTS}/rendered"),
     log:
         f"{LOGS}/render.log",
-    conda:
-        ENVIRONMENT
     threads: 2
     resources:
         mem_mb=measured.memory_mb("render"),
     message:
         "Rendering"
-    script:
-        "../scripts/render.py"
+    run:
+        script("render", log, threads, input.plan, input.figures, output[0], threads)
 
 
 rule paper:
     """Put a finished render in place. Snakemake deletes a job's outputs first, so this is its own job."""
     input:
-        f"{RESULTS}/rendered",
+        rendered=f"{RESULTS}/rendered",
+        code=code("paper"),
     output:
         report(f"{RESULTS}/paper.html", category="Paper"),
         report(f"{RESULTS}/paper.pdf", category="Paper"),
+        directory(f"{RESULTS}/tables"),
     log:
         f"{LOGS}/paper.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=measured.memory_mb("default"),
     message:
         "Writing {output}"
-    script:
-        "../scripts/paper.py"
+    run:
+        script("paper", log, threads, input.rendered, output)

@@ -8,19 +8,16 @@ rule features:
         directory(f"{TRIAL}/features/{{name}}"),
     log:
         f"{LOGS}/{{trial}}/features/{{name}}.log",
-    conda:
-        ENVIRONMENT
+    priority: 1
     threads: FEATURES.threads
     resources:
         mem_mb=FEATURES.memory,
     params:
         step=FEATURES.spec,
-        seed=SEED,
-        labels=LABELS,
     message:
         "{wildcards.trial}: features/{wildcards.name}"
-    script:
-        "../scripts/features.py"
+    run:
+        script("fit", log, threads, input.history, params.step, output[0])
 
 
 rule model:
@@ -33,19 +30,38 @@ rule model:
         directory(f"{TRIAL}/{{task}}/{{name}}"),
     log:
         f"{LOGS}/{{trial}}/{{task}}/{{name}}.log",
-    conda:
-        ENVIRONMENT
     threads: MODELS.threads
     resources:
         mem_mb=MODELS.memory,
     params:
         step=MODELS.spec,
-        seed=SEED,
-        labels=LABELS,
     message:
         "{wildcards.trial}: {wildcards.task}/{wildcards.name}"
-    script:
-        "../scripts/model.py"
+    run:
+        script("fit", log, threads, input.history, params.step, output[0])
+
+
+# The headline models have rules of their own, for --forcerun, --until and --set-resources.
+# Many steps wait for them, so they start first.
+use rule model as taste_network with:
+    wildcard_constraints:
+        name="taste_network",
+    priority: 1
+
+
+use rule model as original_network with:
+    wildcard_constraints:
+        name="network",
+    priority: 1
+
+
+use rule model as bayesian_factors with:
+    wildcard_constraints:
+        name="bayesian_factors",
+    priority: 1
+
+
+ruleorder: taste_network > original_network > bayesian_factors > model
 
 
 rule scores:
@@ -53,25 +69,20 @@ rule scores:
     input:
         history=f"{TRIAL}/history",
         holdout=f"{TRIAL}/holdout",
-        models=lambda wildcards: [PLAN.path(wildcards.trial, path) for path in models_of(wildcards)],
-        code=sources("tastenet.study.pipeline.scoring"),
+        models=lambda wildcards: [PLAN.path(wildcards.trial, path) for path in scoring_of(wildcards).models],
+        code=code("scores"),
     output:
         directory(f"{TRIAL}/scores/{{task}}"),
     log:
         f"{LOGS}/{{trial}}/scores/{{task}}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=memory_of("scores"),
     params:
-        models=models_of,
-        seed=SEED,
-        labels=LABELS,
+        scoring=lambda wildcards: plain(scoring_of(wildcards)),
     message:
         "{wildcards.trial}: scoring {wildcards.task}"
-    script:
-        "../scripts/scores.py"
+    run:
+        script("scores", log, threads, input.history, params.scoring, output[0])
 
 
 rule analysis:
@@ -85,75 +96,12 @@ rule analysis:
         directory(f"{TRIAL}/analyses/{{name}}"),
     log:
         f"{LOGS}/{{trial}}/analyses/{{name}}.log",
-    conda:
-        ENVIRONMENT
     threads: ANALYSES.threads
     resources:
         mem_mb=ANALYSES.memory,
     params:
         step=ANALYSES.spec,
-        seed=SEED,
-        labels=LABELS,
     message:
         "{wildcards.trial}: analyses/{wildcards.name}"
-    script:
-        "../scripts/analysis.py"
-
-
-rule metrics:
-    """Gather every score."""
-    input:
-        scores=[entry["path"] for entry in PLAN.scored(PLAN.trials)],
-        code=sources("tastenet.study.pipeline.scoring"),
-    output:
-        report(f"{RESULTS}/metrics.csv", category="Scores"),
-    log:
-        f"{LOGS}/metrics.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=measured.memory_mb("default"),
-    params:
-        scored=PLAN.scored(PLAN.trials),
-    message:
-        "Writing {output}"
-    script:
-        "../scripts/metrics.py"
-
-
-use rule metrics as records_table with:
-    input:
-        scores=[entry["path"] for entry in PLAN.scored(PLAN.records)],
-        code=sources("tastenet.study.pipeline.scoring"),
-    output:
-        f"{RESULTS}/records.csv",
-    log:
-        f"{LOGS}/records.log",
-    params:
-        scored=PLAN.scored(PLAN.records),
-
-
-rule catalogue:
-    """Train the model behind `tastenet recommend` on a whole data set."""
-    input:
-        dataset=CATALOGUE.folder,
-        code=sources("tastenet.recommend.training"),
-    output:
-        directory(f"{RESULTS}/catalogue"),
-    log:
-        f"{LOGS}/catalogue.log",
-    conda:
-        ENVIRONMENT
-    threads: measured.threads("catalogue", CATALOGUE.millions)
-    resources:
-        mem_mb=measured.memory_mb("catalogue", CATALOGUE.millions),
-    params:
-        settings=PLAN.catalogue_settings,
-        label=CATALOGUE.label,
-        seed=SEED,
-        labels=LABELS,
-    message:
-        "Training the catalogue"
-    script:
-        "../scripts/catalogue.py"
+    run:
+        script("analysis", log, threads, input.history, params.step, output[0])

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from tastenet.study.pipeline.job import attempt, job
+from tastenet.study.pipeline.job import attempt
 from tastenet.study.pipeline.scoring import run_analysis
+from tastenet.study.pipeline.specs import Step
 
-with job(snakemake.log[0]):
-    trial, params = Path(snakemake.input.history).parent, snakemake.params
-    result = attempt(lambda: run_analysis(trial, params.step, params.seed, params.labels))
-    result.save(Path(snakemake.output[0]))
+
+def main(history: Path, step: Step, target: Path) -> None:
+    attempt(lambda: run_analysis(history.parent, step)).save(target)

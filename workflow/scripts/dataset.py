@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from tastenet.study.pipeline.datasets import read_dataset
-from tastenet.study.pipeline.job import job
+from tastenet.study.pipeline.specs import DatasetSpec
 
-with job(snakemake.log[0]):
-    read_dataset(snakemake.params.spec).save(Path(snakemake.output[0]))
+
+def main(spec: DatasetSpec, target: Path) -> None:
+    read_dataset(spec).save(target)

@@ -1,10 +1,9 @@
 from pathlib import Path
 
-from tastenet.study.pipeline.drawing import draw_figures
-from tastenet.study.pipeline.job import job
+from tastenet.store import Result
+from tastenet.study.figures.gallery import draw_all
+from tastenet.study.results import Results
 
-with job(snakemake.log[0]):
-    figures = draw_figures(
-        f"tastenet.study.figures.{snakemake.wildcards.name}", Path(snakemake.input.plan).parent
-    )
-    figures.save(Path(snakemake.output[0]))
+
+def main(plan: Path, target: Path) -> None:
+    Result(texts=draw_all(Results(plan.parent))).save(target)

@@ -1,8 +1,9 @@
 from pathlib import Path
 
-from tastenet.store import staged
-from tastenet.study.pipeline.job import job
-from tastenet.study.pipeline.scoring import metrics_table
+from tastenet.store import write_text
+from tastenet.study.pipeline.specs import Scored
+from tastenet.study.pipeline.tables import metrics_table
 
-with job(snakemake.log[0]), staged(Path(snakemake.output[0])) as file:
-    metrics_table(snakemake.params.scored).to_csv(file, index=False)
+
+def main(scored: list[Scored], target: Path) -> None:
+    write_text(target, metrics_table(scored).to_csv(index=False))

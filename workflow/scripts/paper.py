@@ -1,10 +1,8 @@
-import shutil
 from pathlib import Path
 
-from tastenet.store import staged
-from tastenet.study.pipeline.job import job
+from tastenet.store import copy_whole
 
-with job(snakemake.log[0]):
-    for paper in map(Path, snakemake.output):
-        with staged(paper) as file:
-            shutil.copyfile(Path(snakemake.input[0], paper.name), file)
+
+def main(rendered: Path, targets: list[Path]) -> None:
+    for target in targets:
+        copy_whole(rendered / target.name, target)

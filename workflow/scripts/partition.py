@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from tastenet.study.pipeline.job import job
 from tastenet.study.pipeline.partitions import split_dataset
+from tastenet.study.pipeline.specs import Split
 
-with job(snakemake.log[0]):
-    params = snakemake.params
-    history, holdout = split_dataset(snakemake.input.dataset, params.protocol, params.seed, params.left_out)
-    history.save(Path(snakemake.output.history))
-    holdout.save(Path(snakemake.output.holdout))
+
+def main(split: Split, history_target: Path, holdout_target: Path) -> None:
+    history, holdout = split_dataset(split)
+    history.save(history_target)
+    holdout.save(holdout_target)

@@ -1,7 +1,8 @@
 from pathlib import Path
+from typing import Any
 
-from tastenet.store import staged, to_json
-from tastenet.study.pipeline.job import job
+from tastenet.store import to_json, write_text
 
-with job(snakemake.log[0]), staged(Path(snakemake.output[0])) as file:
-    file.write_text(to_json(snakemake.params.summary), encoding="utf-8")
+
+def main(summary: dict[str, Any], target: Path) -> None:
+    write_text(target, to_json(summary))

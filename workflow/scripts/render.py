@@ -2,9 +2,8 @@ from pathlib import Path
 
 from tastenet.bundle import ROOT
 from tastenet.study.paper.render import render
-from tastenet.study.pipeline.job import job
 from tastenet.study.results import Results
 
-with job(snakemake.log[0]):
-    results = Results(Path(snakemake.input.plan).parent)
-    render(ROOT / "report", results, snakemake.input.figures, Path(snakemake.output[0]), snakemake.threads)
+
+def main(plan: Path, figures: Path, target: Path, threads: int) -> None:
+    render(ROOT / "report", Results(plan.parent), figures, target, threads)

@@ -1,11 +1,9 @@
 from pathlib import Path
 
-from tastenet.study.pipeline.job import attempt, job
+from tastenet.study.pipeline.job import attempt
 from tastenet.study.pipeline.scoring import score_task
+from tastenet.study.pipeline.specs import Scoring
 
-with job(snakemake.log[0]):
-    trial, params = Path(snakemake.input.history).parent, snakemake.params
-    result = attempt(
-        lambda: score_task(trial, snakemake.wildcards.task, params.models, params.seed, params.labels)
-    )
-    result.save(Path(snakemake.output[0]))
+
+def main(history: Path, scoring: Scoring, target: Path) -> None:
+    attempt(lambda: score_task(history.parent, scoring)).save(target)

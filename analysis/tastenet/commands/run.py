@@ -2,16 +2,14 @@
 
 import argparse
 import os
-import subprocess
+import re
+import runpy
 import sys
+from importlib.metadata import distributions, requires
 from pathlib import Path
-from typing import IO
-
-from filelock import FileLock, Timeout
 
 from tastenet.bundle import ROOT
 from tastenet.errors import InputError
-from tastenet.study.paper.quarto import find_quarto
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,24 +17,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    find_quarto()
-    return snakemake(arguments.passed_on)
+    """Snakemake runs in this process, so that whatever ends the command ends the build."""
+    if missing := missing_for_paper():
+        raise InputError(
+            f"Building the paper needs the extra `paper`, and this install lacks {', '.join(missing)}. "
+            "Repeat your pip install with [paper] after the name, as in: pip install '.[paper]'"
+        )
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    sys.argv[1:] = ["--snakefile", str(ROOT / "Snakefile"), *arguments.passed_on]
+    runpy.run_path(str(ROOT / "workflow/launch.py"))
+    return 0
 
 
-def snakemake(options: list[str], stdout: IO[str] | None = None) -> int:
-    """Snakemake's own lock outlives a killed build and blocks the next; the system releases this one."""
-    command = [
-        sys.executable,
-        str(ROOT / "workflow/launch.py"),
-        "--snakefile",
-        str(ROOT / "Snakefile"),
-        "--nolock",
-    ]
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    try:
-        with FileLock(Path(".snakemake", "tastenet.lock"), timeout=0):
-            return subprocess.run(
-                [*command, *options], env=os.environ | {"PATH": path}, stdout=stdout
-            ).returncode
-    except Timeout as error:
-        raise InputError("Another build is running in this directory. Wait for it to end.") from error
+def missing_for_paper() -> list[str]:
+    wanted = [line for line in requires("tastenet") or [] if re.search(r"""extra == ['"]paper""", line)]
+    names = [re.split(r"[^\w.-]", line)[0] for line in wanted]
+    return [name for name in names if not any(distributions(name=name))]

@@ -24,30 +24,32 @@ def peak_mb() -> float:
 
 @contextmanager
 def job(log: str) -> Iterator[None]:
-    """A failure's cause goes to the terminal as well as the log. A success logs its cost."""
+    """A failure logs its cause and is raised again. A success logs its cost."""
     start = time.perf_counter()
     try:
         yield
         cost = f"seconds={time.perf_counter() - start:.2f} cpu_seconds={time.process_time():.2f}"
         Path(log).write_text(f"{cost} peak_mb={peak_mb():.0f}\n", encoding="utf-8")
-    except Exception as error:
-        cause = str(error)
+    except (Exception, SystemExit) as error:
+        cause = str(error) if isinstance(error, InputError | LeftOut | OSError) else repr(error)
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             cause = f"The disk is full ({error}). Free some space and run again."
-        expected = isinstance(error, InputError | LeftOut | OSError)
-        with suppress(OSError):
-            summary = cause if expected else repr(error)
-            Path(log).write_text(f"{FAILED}{summary}\n\n{traceback.format_exc()}", encoding="utf-8")
-        if expected:
-            sys.exit(f"tastenet: {cause}")
+        log_failure(log, cause, traceback.format_exc())
         raise
+
+
+def log_failure(log: str, cause: str, trace: str = "") -> None:
+    """The cause goes to the terminal as well, since the log may be on a disk that is full."""
+    print(f"tastenet: {cause}", file=sys.stderr, flush=True)
+    with suppress(OSError):
+        Path(log).write_text(f"{FAILED}{cause}\n\n{trace}", encoding="utf-8")
 
 
 def repeat_causes(logs: Path, since: float) -> None:
     """Snakemake's own report buries a failure's cause, and on a cluster never shows it."""
     for log in sorted(logs.rglob("*.log")):
         if log.stat().st_mtime >= since and (text := log.read_text(encoding="utf-8")).startswith(FAILED):
-            print(f"{log}: {text.partition('\n\nTraceback')[0]}", file=sys.stderr)
+            print(f"{log}: {text.partition('\n\nTraceback')[0].strip()}", file=sys.stderr)
 
 
 def attempt(work: Callable[[], Stored | Result]) -> Result:
