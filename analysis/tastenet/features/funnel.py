@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from pydantic import Field
 
+from tastenet.compiled import compiled
 from tastenet.data.characteristics import Characteristics
 from tastenet.data.dataset import Dataset
 from tastenet.data.splits import random_rows, random_users
@@ -119,7 +119,7 @@ def _uncorrelated(best_first: np.ndarray, correlation: np.ndarray, limit: float)
     return kept
 
 
-@numba.njit(cache=True)
+@compiled()
 def _count_levels(
     preference: np.ndarray,
     relevance: np.ndarray,
