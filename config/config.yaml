@@ -5,6 +5,7 @@ seed: 1
 seeds: []  # such as [1, 2, 3]: every model is run with each, and the first takes the place of `seed`
 paper: true
 benchmark: false  # true, a task or a list of tasks: scores alone, with no analysis and no paper
+protocol: null  # in a benchmark, a name from `protocols` that takes the place of the random splits
 list_length: 10
 
 # The words of the report on your own ratings. A plural is needed only if adding an s is wrong.
@@ -47,6 +48,8 @@ protocols:
   # Tags and the genome were written years after most ratings, so a test of the future goes without them.
   temporal: {split: temporal, holdout: 0.1, tags: false}
   temporal_matched: {split: random_matched, holdout: 0.1, tags: false}
+  short_histories: {per_user: true, holdout: 0.2, min_user_ratings: 5}
+  chosen_only: {per_user: true, holdout: 0.2, without_given: true}
   temporal_per_user: {split: temporal, per_user: true, holdout: 0.2}
   leave_last_out: {split: leave_last_out}
   random_80_20: {holdout: 0.2}

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import synthetic
+from tastenet.data.characteristics import TagApplications
 from tastenet.data.dataset import assemble
 from tastenet.data.ratings import Scale
 from tastenet.data.splits import Protocol, fold_rows, partition, random_rows
@@ -69,3 +72,53 @@ def test_thresholds_stretch_to_the_scale(low, high, like, band):
 
 def test_the_edges_of_the_band_are_neutral():
     assert list(Labels().classes(np.array([-0.41, 3 - 3.4, 0, 4 - 3.6, 0.41]))) == [0, 1, 1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "wanted"),
+    [
+        (Protocol(split="temporal", per_user=True, holdout=0.25), np.floor(DATA.user_counts / 4 + 0.5)),
+        (Protocol(split="leave_last_out"), np.ones(DATA.n_users)),
+    ],
+)
+def test_each_users_latest_rows_are_held_out(protocol, wanted):
+    history, holdout = partition(DATA, protocol, 1)
+    assert (np.bincount(holdout.user) == wanted).all()
+    last_seen = history.ratings.table().groupby("user")["timestamp"].max()
+    assert (holdout.table().groupby("user")["timestamp"].min() > last_seen).all()
+
+
+def test_lots_settle_equal_times_and_a_users_only_rating_stays_in_history():
+    ratings, movies = synthetic.tables()
+    ratings = ratings[(ratings["user_id"] > 1) | (ratings.index == 0)].assign(timestamp=5)
+    history, holdout = partition(assemble(ratings, movies), Protocol(split="leave_last_out"), 1)
+    assert list(holdout.user) == list(range(1, history.n_users))
+    assert holdout.movie.mean() == pytest.approx(history.n_movies / 2, rel=0.25)
+
+
+def test_restrictions_change_what_models_see_and_never_the_holdout():
+    tags = DATA.ratings.table()[["user", "movie"]].assign(tagger=DATA.ratings.user, tag="cult")
+    data = replace(DATA, description=TagApplications(tags, DATA.n_movies, 10))
+    whole, holdout = partition(data, Protocol(holdout=0.1), 1)
+    history, same = partition(data, Protocol(holdout=0.1, times="day", tags=False, binary=True, train=0.8), 1)
+    assert (same.keys() == holdout.keys()).all()
+    assert (same.timestamp == holdout.timestamp - holdout.timestamp % 86_400).all()
+    assert (same.rating == np.where(holdout.rating >= 4, 5, 1)).all()
+    assert (set(history.ratings.rating), set(history.ratings.timestamp % 86_400)) == ({1, 5}, {0})
+    assert whole.characteristics.names == ["cult"]
+    assert history.characteristics.names == DATA.characteristics.names
+    assert named(history, history.ratings) < named(whole, whole.ratings)
+    assert len(history.ratings) / len(DATA.ratings) == pytest.approx(0.8, abs=0.02)
+
+
+def test_binary_likes_alone_are_implicit_feedback_with_no_times():
+    history, holdout = partition(DATA, Protocol(min_stars=4, binary=True, times="none"), 1)
+    assert history.scale.implicit
+    assert history.ratings.timestamp is holdout.timestamp is None
+    assert Labels().liked(holdout.rating, history.scale).all()
+
+
+def test_a_split_may_leave_the_given_holdout_out_altogether():
+    given = random_rows(DATA, 0.3, 5, "given")
+    history, holdout = partition(replace(DATA, given_holdout=given), Protocol(without_given=True), 1)
+    assert named(history, history.joined(holdout).ratings) == named(DATA, DATA.ratings[~given])

@@ -1,4 +1,5 @@
-# Any study that is given ratings=FILE. An experiment that the data cannot support says so in the paper.
+# Any study that is given ratings=FILE. It scores the five recipes, and runs only the analyses that the
+# short report shows. Whatever the data cannot support is left out, and the report says so.
 item_noun: item
 
 datasets:
@@ -8,21 +9,27 @@ datasets:
 protocols:
   study_a: {min_user_ratings: 5}  # most tables have shorter histories than MovieLens allows
 
-analyses:
-  structures: {resamples: 20}
+experiments:
+  recipe_c:  # study C without its audit and ablations
+    models:
+      like: [logistic, decision_tree, random_forest]
+      ranking: [popularity, hybrid]
+  next_ratings:
+    models:
+      preference: [movie_mean_lean, taste_network]
 
 trials:
-  own: {dataset: own, protocol: study_a, experiments: [study_a, taste, taste_reading, open_questions]}
-  own-temporal: &over_time
+  own:
     dataset: own
-    protocol: temporal
-    experiments: [over_time]
-    settings: {features/signals: {folds: 1}}
-  own-matched: {<<: *over_time, protocol: temporal_matched}
-  corner: {dataset: corner, protocol: leave_one_out, experiments: [study_b]}
+    protocol: study_a
+    experiments: [study_a, taste]
+    analyses: [original, taste_reading]
+  own-temporal: {dataset: own, protocol: temporal, experiments: [next_ratings]}
+  corner: {dataset: corner, protocol: leave_one_out, experiments: [study_b], analyses: []}
   own-rows:
     dataset: own
     protocol: random_80_20
-    experiments: [study_c, study_d, study_e, neighbours, factor_ratings, factor_likes, ranking]
+    experiments: [recipe_c, study_d, study_e, neighbours, factor_ratings, factor_likes, ranking]
+    analyses: [standings]
 
 catalogue: {dataset: own, settings: {max_films: 4000}}

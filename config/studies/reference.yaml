@@ -12,6 +12,10 @@ datasets:
   ml-latest-small: {label: MovieLens latest-small, source: ml-latest-small, characteristics: tags}
   survey: {label: the survey, source: survey}
   corner: {label: a survey-sized corner of MovieLens 100K, source: corner, corner_of: ml-100k}
+  # Other domains. Coat and MovieTweetings are optional: without their folders in data_dir they are left out.
+  coat: {label: Coat, source: coat, films: false}
+  movietweetings: {label: MovieTweetings, source: movietweetings}
+  insteval: {label: InstEval, source: insteval, films: false}
 
 trials:
   genome: {dataset: genome, protocol: study_a, experiments: [study_a, taste, taste_reading, open_questions]}
@@ -34,5 +38,10 @@ trials:
     protocol: random_80_20
     experiments: [study_c, neighbours, factor_ratings, factor_likes, ranking]
   ml-10m-rows: {dataset: ml-10m, protocol: random_90_10, experiments: [study_d, neighbours]}
+  # Coat's own holdout is of coats shown at random. Its twin holds out coats that the shoppers chose.
+  coat: &other_domain {dataset: coat, protocol: given, experiments: [taste], analyses: []}
+  coat-chosen: {<<: *other_domain, protocol: chosen_only}
+  movietweetings: {<<: *other_domain, dataset: movietweetings, protocol: short_histories}
+  insteval: {<<: *other_domain, dataset: insteval, protocol: short_histories}
 
 catalogue: {dataset: ml-latest-small, with_paper: true, settings: {max_films: 4000}}

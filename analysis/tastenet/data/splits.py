@@ -32,6 +32,7 @@ class Protocol(StrictSettings):
     holdout: float = Field(0.2, gt=0, lt=1)
     per_user: bool = False
     covered_only: bool = False
+    without_given: bool = False
     min_user_ratings: int = Field(0, ge=0)
     min_movie_ratings: int = Field(0, ge=0)
     min_stars: float | None = None
@@ -79,6 +80,8 @@ def partition(
 
 
 def select_rows(data: Dataset, protocol: Protocol) -> Dataset:
+    if protocol.without_given and data.given_holdout is not None:
+        data = data.keep(~data.given_holdout)
     if protocol.covered_only and data.description.kind == "genome":
         data = data.keep(data.characteristics.covered()[data.ratings.movie])
     if protocol.min_stars is not None:

@@ -27,6 +27,7 @@ class DatasetConfig(StrictSettings):
     characteristics_from: str | None = None
     timestamps: bool = True
     corner_of: str | None = None
+    films: bool = True
 
 
 class Experiment(StrictSettings):
@@ -44,12 +45,16 @@ class FurtherSeeds(StrictSettings):
 
 
 class TrialConfig(StrictSettings):
-    """A data set, a protocol and what to run on them. `settings` overrides by step, for this trial."""
+    """A data set, a protocol and what to run on them. `settings` overrides by step, for this trial.
+
+    `analyses`, if given, are run in place of those of the experiments.
+    """
 
     dataset: str
     protocol: str
     experiments: list[str]
     settings: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    analyses: list[str] | None = None
     split_name: str | None = Field(None, pattern=NAME)
     further_seeds: FurtherSeeds | None = None
 
@@ -68,6 +73,7 @@ class Config(StrictSettings):
     seeds: list[Seed] = Field(max_length=MAX_SEEDS)
     paper: bool
     benchmark: list[Task]
+    protocol: str | None
     list_length: int = Field(ge=1, le=MAX_LIST_LENGTH)
     title: Words | None
     user_noun: Words

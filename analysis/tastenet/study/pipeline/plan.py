@@ -11,7 +11,7 @@ from tastenet.data.splits import Protocol
 from tastenet.errors import InputError
 from tastenet.features.labels import TASKS, Task
 from tastenet.study.pipeline.catalogue import CatalogueSource
-from tastenet.study.pipeline.config import NAME, TrialConfig
+from tastenet.study.pipeline.config import NAME, Config, TrialConfig
 from tastenet.study.pipeline.loading import load_config, look_up, read_yaml
 from tastenet.study.pipeline.sources import locate
 from tastenet.study.pipeline.specs import Scored, Scoring, Split, Step, Terms
@@ -65,7 +65,7 @@ class Plan:
         self._steps = Steps(config)
         located = {name: locate(name, config, reading) for name in config.datasets}
         self.sources = {name: source for name, source in located.items() if source}
-        self.trials = self._plan_trials(config.trials)
+        self.trials = self._plan_trials(_under_chosen_protocol(config))
         self.records = self._plan_trials(
             {name: trial for name, trial in config.records.items() if trial and trial.dataset in self.sources}
         )
@@ -133,7 +133,12 @@ class Plan:
             "seed": config.first_seed,
             "own": config.ratings is not None,
             "datasets": {
-                name: {"label": source.label, "folder": str(source.folder), "source": source.spec.source}
+                name: {
+                    "label": source.label,
+                    "folder": str(source.folder),
+                    "source": source.spec.source,
+                    "films": config.datasets[name].films,
+                }
                 for name, source in self.sources.items()
                 if name in used
             },
@@ -181,7 +186,7 @@ class Plan:
             protocol = Protocol(split="given", **protocol.model_dump(include={"times", "tags", "binary"}))
         elif config.test and protocol.split != "given":
             left_out = "it needs a split of its own, and the test file is the holdout of every task"
-        steps = self._steps_for(trial, self._steps.of_experiments(trial.experiments), terms)
+        steps = self._steps_for(trial, self._steps.of_experiments(trial.experiments, trial.analyses), terms)
         for path in trial.settings:
             look_up(steps, path, "step")
         if protocol.binary and (graded := {step.task for step in steps.values() if step.task} - BINARY_TASKS):
@@ -219,6 +224,20 @@ class Plan:
                 first, split=split, terms=terms, steps=steps, repeats=name
             )
         return repeats
+
+
+def _under_chosen_protocol(config: Config) -> dict[str, TrialConfig | None]:
+    """With `protocol` set, the trials that split at random follow it instead, and the others are dropped."""
+    if config.protocol is None:
+        return config.trials
+    look_up(config.protocols, config.protocol, "protocol")
+    if not config.benchmark or config.test:
+        raise InputError("protocol=NAME goes with benchmark=true, and not with a test file.")
+    return {
+        name: trial.model_copy(update={"protocol": config.protocol})
+        for name, trial in config.trials.items()
+        if trial and look_up(config.protocols, trial.protocol, "protocol").split == "random"
+    }
 
 
 def _fair_models(steps: Mapping[str, Step], tasks: list[Task]) -> list[str]:

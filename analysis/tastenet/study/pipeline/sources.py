@@ -12,6 +12,16 @@ from tastenet.study.pipeline.loading import OWN_FILES, hint, look_up
 from tastenet.study.pipeline.specs import DatasetSpec, stamps
 
 BYTES_A_RATING = {".parquet": 3, ".xlsx": 10}  # and 12 for text: low guesses, for memory requests
+# The optional data sets of other domains: each one's files by role, in data_dir/<name>/.
+DOMAIN_FILES = {
+    "coat": {
+        "ratings": "train.ascii",
+        "test": "test.ascii",
+        "characteristics": "item_features.ascii",
+        "characteristic_names": "item_features_map.txt",
+    },
+    "movietweetings": {"ratings": "ratings.dat", "movies": "movies.dat"},
+}
 READERS = "tastenet.study.pipeline.readers"
 
 
@@ -56,6 +66,13 @@ def locate(name: str, config: Config, reading: ReadingSettings) -> Source | None
         case "survey":
             found = find("survey", config.data_dir)
             return found and tables({"ratings": found}, reading)
+        case "insteval":
+            return source("domains", {})
+        case domain if domain in DOMAIN_FILES:
+            if not (folder := config.data_dir / domain).exists():
+                return None
+            inputs = [*(files := _domain_files(folder)).values()]
+            return source("domains", {"files": files, "stamps": stamps(inputs)}, inputs=inputs)
     releases = {"ratings": dataset.source}
     described_by = dataset.characteristics_from or dataset.source
     if dataset.characteristics != "genres":
@@ -89,6 +106,16 @@ def _is_missing(release: str, config: Config) -> bool:
 
 def _files_in(path: Path) -> list[Path]:
     return sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
+
+
+def _domain_files(folder: Path) -> dict[str, Path]:
+    """A published archive may keep some of its files in a folder of their own."""
+    files = {}
+    for role, name in DOMAIN_FILES[folder.name].items():
+        if not (found := [*folder.glob(name), *sorted(folder.glob(f"*/{name}"))]):
+            raise InputError(f"{folder} has no {name}. Put it there, or remove the folder to go without it.")
+        files[role] = found[0]
+    return files
 
 
 def _own_files(config: Config) -> dict[str, Path]:

@@ -44,13 +44,14 @@ class Steps:
                     "so that nobody takes their scores for fair ones."
                 )
 
-    def of_experiments(self, names: Iterable[str]) -> list[str]:
+    def of_experiments(self, names: Iterable[str], analyses: list[str] | None = None) -> list[str]:
+        """The paths of their models, and of their analyses or else of those given."""
         paths = []
         for name in names:
             experiment = look_up(self._config.experiments, name, "experiment")
             paths += [f"{task}/{model}" for task, models in experiment.models.items() for model in models]
-            paths += [f"analyses/{analysis}" for analysis in experiment.analyses]
-        return paths
+            paths += [f"analyses/{analysis}" for analysis in experiment.analyses if analyses is None]
+        return paths + [f"analyses/{analysis}" for analysis in analyses or []]
 
     def with_needs(
         self, paths: Iterable[str], overrides: Mapping[str, Mapping[str, Any]], terms: Terms
