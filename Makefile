@@ -1,33 +1,44 @@
 STUDY ?= sample
 CORES ?= all
 ENV := .conda
-CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(if $(shell command -v $(tool)),$(tool))))
+PEERS := .conda-peers
 RUN := PATH="$(CURDIR)/$(ENV)/bin:$$PATH"
 CONFIG = --config study="$(STUDY)" $(if $(DATA),data_dir="$(DATA)")
+PYTEST = $(RUN) $(if $(DATA),TASTENET_DATA="$(DATA)") python -m pytest
 
-.PHONY: paper records publish verify test test-slow lint
+.PHONY: paper original records bench publish verify test test-slow lint
 
 paper: $(ENV)/ready
 	$(RUN) tastenet run --cores $(CORES) $(CONFIG)
+
+original: override STUDY = original
+original: $(ENV)/ready
+	$(RUN) tastenet run --cores $(CORES) $(CONFIG)
+	@cat results/original/replication.csv
 
 records publish verify: STUDY = reference
 
 records: $(ENV)/ready
 	$(RUN) tastenet run records --cores $(CORES) $(CONFIG)
 
+bench: $(ENV)/ready $(PEERS)/ready
+	$(RUN) python -m benchmarks.run --study "$(STUDY)" --cores $(CORES) \
+		$(if $(DATA),--data-dir "$(DATA)") $(if $(STAGES),--stages $(STAGES))
+
 publish: records
 	$(RUN) tastenet run --cores $(CORES) $(CONFIG)
 	$(RUN) python -m tastenet.study.pipeline.publishing publish "$(STUDY)"
 
 verify: $(ENV)/ready
-	$(RUN) tastenet run "results/$(STUDY)/metrics.csv" "results/$(STUDY)/plan.json" --cores $(CORES) $(CONFIG)
+	$(RUN) tastenet run metrics plan --cores $(CORES) $(CONFIG)
 	$(RUN) python -m tastenet.study.pipeline.publishing verify "$(STUDY)"
 
 test: lint
-	$(RUN) python -m pytest -m "not slow"
+	$(PYTEST) -m "not slow" --numprocesses auto --maxprocesses 4 --dist loadfile
+	@echo 'The tests that take minutes each were not run: `make test-slow` runs them.'
 
 test-slow: $(ENV)/ready
-	$(RUN) python -m pytest -m slow
+	$(PYTEST) -m slow
 
 lint: $(ENV)/ready
 	$(RUN) ruff check .
@@ -38,22 +49,10 @@ lint: $(ENV)/ready
 
 # The marker is written last, so an interrupted install is started again.
 $(ENV)/ready: environment.yml pyproject.toml
-	$(if $(CONDA),,$(error Install micromamba, mamba or conda first))
-	rm -rf $(ENV)
-	$(CONDA) env create --yes --quiet --prefix "$(CURDIR)/$(ENV)" --file environment.yml
+	scripts/create-environment.sh environment.yml "$(CURDIR)/$(ENV)"
 	install -m 755 workflow/snakemake.sh $(ENV)/bin/snakemake
 	touch $@
 
-PEERS := .conda-peers
-
-.PHONY: bench
-
-bench: $(ENV)/ready $(PEERS)/ready
-	$(RUN) python -m benchmarks.run --study "$(STUDY)" --cores $(CORES) \
-		$(if $(DATA),--data-dir "$(DATA)") $(if $(STAGES),--stages $(STAGES))
-
 $(PEERS)/ready: benchmarks/environment.yml
-	$(if $(CONDA),,$(error Install micromamba, mamba or conda first))
-	rm -rf $(PEERS)
-	$(CONDA) env create --yes --quiet --prefix "$(CURDIR)/$(PEERS)" --file benchmarks/environment.yml
+	scripts/create-environment.sh benchmarks/environment.yml "$(CURDIR)/$(PEERS)"
 	touch $@

@@ -13,5 +13,5 @@ def real_data():
     """The folder of real releases. Tests that need it are skipped unless TASTENET_DATA names one."""
     folder = os.environ.get("TASTENET_DATA")
     if not folder:
-        pytest.skip("set TASTENET_DATA to a folder of MovieLens releases")
+        pytest.skip("it needs real data: run `make test DATA=dir` with a folder of MovieLens releases")
     return Path(folder).resolve(strict=True)
