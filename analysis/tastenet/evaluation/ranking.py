@@ -25,14 +25,15 @@ def _list_metrics(
     history: Dataset, liked: Pairs, lists: np.ndarray, bootstrap: Bootstrap
 ) -> dict[str, np.ndarray]:
     """nDCG and recall; coverage, the share of films on any list; novelty, -log2 of a film's reach."""
-    from scipy.sparse import csr_array
+    from scipy.sparse import csc_array
 
     users, ndcg, recall = list_gains(lists, liked)
     lists = lists[users]
     filled = lists != NO_FILM
     information = -np.log2((history.movie_counts + 1) / (history.n_users + 1))[lists] * filled
     sums = bootstrap.over_users(np.column_stack([ndcg, recall, information.sum(axis=1), filled.sum(axis=1)]))
-    listed = csr_array(
+    # By column, so that the product reads the users' weights in order.
+    listed = csc_array(
         (np.ones(filled.sum(), np.float32), (lists[filled], np.nonzero(filled)[0])),
         shape=(history.n_movies, len(users)),
     )

@@ -7,11 +7,11 @@ from tastenet.data.ratings import Pairs
 
 def list_gains(lists: np.ndarray, liked: Pairs) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The users who have a liked pair, and the nDCG and recall of each one's list."""
-    users, relevant = np.unique(liked.user, return_counts=True)
-    length = lists.shape[1]
-    hits = np.isin(Pairs(np.repeat(users, length), lists[users].ravel()).keys(), liked.keys()).reshape(
-        -1, length
-    )
+    keys = np.sort(liked.keys())
+    counts = np.bincount(liked.user)
+    users, relevant, length = np.flatnonzero(counts), counts[counts > 0], lists.shape[1]
+    listed = Pairs(np.repeat(users, length), lists[users].ravel()).keys()
+    hits = (keys.take(np.searchsorted(keys, listed), mode="clip") == listed).reshape(-1, length)
     discount = 1 / np.log2(np.arange(length) + 2)
     ideal = discount.cumsum()[np.minimum(relevant, length) - 1]
     return users, hits @ discount / ideal, hits.sum(axis=1) / relevant
