@@ -45,13 +45,15 @@ labels:  # in MovieLens stars; stretched to other scales
 protocols:
   study_a: {per_user: true, holdout: 0.2, covered_only: true, min_user_ratings: 20}  # share and minimum assumed
   study_a_original: {per_user: true, holdout: 0.2, covered_only: true, min_user_ratings: 200}  # inferred
+
   # Tags and the genome were written years after most ratings, so a test of the future goes without them.
   temporal: {split: temporal, holdout: 0.1, tags: false}
   temporal_matched: {split: random_matched, holdout: 0.1, tags: false}
+  temporal_per_user: {split: temporal, per_user: true, holdout: 0.2, tags: false}
+  leave_last_out: {split: leave_last_out, tags: false}
+
   short_histories: {per_user: true, holdout: 0.2, min_user_ratings: 5}
   chosen_only: {per_user: true, holdout: 0.2, without_given: true}
-  temporal_per_user: {split: temporal, per_user: true, holdout: 0.2}
-  leave_last_out: {split: leave_last_out}
   random_80_20: {holdout: 0.2}
   random_90_10: {holdout: 0.1}
   given: {split: given}

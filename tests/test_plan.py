@@ -142,6 +142,13 @@ def test_a_benchmark_has_fair_models_alone_under_each_seed_and_the_chosen_protoc
         assert "like/logistic_leaky" not in trial.steps
 
 
+def test_a_chosen_protocol_keeps_each_trials_selection_of_rows():
+    plan = Plan({"benchmark": True, "protocol": "temporal"})
+    assert list(plan.trials) == ["sample", "sample-rows"]
+    protocol = plan.trials["sample"].protocol
+    assert (protocol.split, protocol.per_user, protocol.min_user_ratings) == ("temporal", False, 20)
+
+
 def test_own_ratings_get_the_five_recipes_and_their_own_words():
     Path("a.csv").touch()
     plan = Plan({"ratings": "a.csv", "title": 2024, "user_noun": "person", "user_plural": "people"})

@@ -49,6 +49,13 @@ class Protocol(StrictSettings):
             raise ValueError("train goes with a random split, and with the holdout is at most 1")
         return self
 
+    def split_as(self, other: "Protocol") -> "Protocol":
+        """The other protocol, on the rows that this one selects unless the other says otherwise."""
+        selection = self.model_dump(
+            include={"covered_only", "without_given", "min_user_ratings", "min_movie_ratings"}
+        )
+        return Protocol(**selection | other.model_dump(exclude_unset=True))
+
 
 def partition(
     data: Dataset, protocol: Protocol, seed: int, like: float = LIKE_STARS

@@ -65,7 +65,7 @@ class Plan:
         self._steps = Steps(config)
         located = {name: locate(name, config, reading) for name in config.datasets}
         self.sources = {name: source for name, source in located.items() if source}
-        self.trials = self._plan_trials(_under_chosen_protocol(config))
+        self.trials = self._plan_trials(config.trials, _chosen_protocol(config))
         self.records = self._plan_trials(
             {name: trial for name, trial in config.records.items() if trial and trial.dataset in self.sources}
         )
@@ -158,11 +158,17 @@ class Plan:
             },
         }
 
-    def _plan_trials(self, trials: Mapping[str, TrialConfig | None]) -> dict[str, TrialPlan]:
+    def _plan_trials(
+        self, trials: Mapping[str, TrialConfig | None], chosen: Protocol | None = None
+    ) -> dict[str, TrialPlan]:
+        """With a `chosen` protocol, the trials that split at random follow it, and the others are dropped."""
         planned, further = {}, {}
         for name, trial in trials.items():
             if trial and (dataset := self._dataset_for(trial)):
-                plan = self._plan_trial(trial, dataset)
+                protocol = look_up(self.config.protocols, trial.protocol, "protocol")
+                if chosen and protocol.split != "random":
+                    continue
+                plan = self._plan_trial(trial, dataset, protocol.split_as(chosen) if chosen else protocol)
                 if plan.steps:
                     planned[name] = plan
                     further |= self._further_seeds(name, plan)
@@ -179,9 +185,8 @@ class Plan:
             return trial.dataset
         return STAND_IN if dataset.source == "survey" and STAND_IN in self.sources else None
 
-    def _plan_trial(self, trial: TrialConfig, dataset: str) -> TrialPlan:
-        config, terms = self.config, self._steps.terms
-        protocol, left_out = look_up(config.protocols, trial.protocol, "protocol"), None
+    def _plan_trial(self, trial: TrialConfig, dataset: str, protocol: Protocol) -> TrialPlan:
+        config, terms, left_out = self.config, self._steps.terms, None
         if config.test and protocol.split == "random":
             protocol = Protocol(split="given", **protocol.model_dump(include={"times", "tags", "binary"}))
         elif config.test and protocol.split != "given":
@@ -190,9 +195,8 @@ class Plan:
         for path in trial.settings:
             look_up(steps, path, "step")
         if protocol.binary and (graded := {step.task for step in steps.values() if step.task} - BINARY_TASKS):
-            raise InputError(
-                f"The protocol {trial.protocol} is binary, and {min(graded)} needs graded ratings."
-            )
+            name = config.protocol or trial.protocol
+            raise InputError(f"The protocol {name} is binary, and {min(graded)} needs graded ratings.")
         if config.benchmark:
             steps = self._steps_for(trial, _fair_models(steps, config.benchmark), terms)
         split = Split(
@@ -226,18 +230,12 @@ class Plan:
         return repeats
 
 
-def _under_chosen_protocol(config: Config) -> dict[str, TrialConfig | None]:
-    """With `protocol` set, the trials that split at random follow it instead, and the others are dropped."""
+def _chosen_protocol(config: Config) -> Protocol | None:
     if config.protocol is None:
-        return config.trials
-    look_up(config.protocols, config.protocol, "protocol")
+        return None
     if not config.benchmark or config.test:
         raise InputError("protocol=NAME goes with benchmark=true, and not with a test file.")
-    return {
-        name: trial.model_copy(update={"protocol": config.protocol})
-        for name, trial in config.trials.items()
-        if trial and look_up(config.protocols, trial.protocol, "protocol").split == "random"
-    }
+    return look_up(config.protocols, config.protocol, "protocol")
 
 
 def _fair_models(steps: Mapping[str, Step], tasks: list[Task]) -> list[str]:
