@@ -162,7 +162,8 @@ class Plan:
         self, trials: Mapping[str, TrialConfig | None], chosen: Protocol | None = None
     ) -> dict[str, TrialPlan]:
         """With a `chosen` protocol, the trials that split at random follow it, and the others are dropped."""
-        planned, further = {}, {}
+        planned: dict[str, TrialPlan] = {}
+        further: dict[str, TrialPlan] = {}
         for name, trial in trials.items():
             if trial and (dataset := self._dataset_for(trial)):
                 protocol = look_up(self.config.protocols, trial.protocol, "protocol")
@@ -222,7 +223,8 @@ class Plan:
             paths = [path for path in self._steps.of_experiments(own.experiments) if path in paths]
         repeats = {}
         for seed in seeds if paths else []:
-            terms, split = (spec.model_copy(update={"seed": seed}) for spec in (first.terms, first.split))
+            terms = first.terms.model_copy(update={"seed": seed})
+            split = first.split.model_copy(update={"seed": seed})
             steps = self._steps_for(first.config, paths, terms)
             repeats[f"{name}.seed{seed}"] = replace(
                 first, split=split, terms=terms, steps=steps, repeats=name

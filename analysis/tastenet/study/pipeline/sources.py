@@ -51,9 +51,8 @@ def locate(name: str, config: Config, reading: ReadingSettings) -> Source | None
     def tables(files: dict[str, Path], settings: ReadingSettings) -> Source:
         inputs = list(files.values())
         spec = {"files": files, "stamps": stamps(inputs), "reading": settings.model_dump(mode="json")}
-        spec["max_tags"] = config.max_tags
         ratings = sum(path.stat().st_size / BYTES_A_RATING.get(path.suffix, 12) for path in inputs)
-        return source("tables", spec, millions=ratings / 1e6, inputs=inputs)
+        return source("tables", spec | {"max_tags": config.max_tags}, millions=ratings / 1e6, inputs=inputs)
 
     match dataset.source:
         case "sample":
@@ -65,7 +64,7 @@ def locate(name: str, config: Config, reading: ReadingSettings) -> Source | None
             return tables(_own_files(config), reading)
         case "survey":
             found = find("survey", config.data_dir)
-            return found and tables({"ratings": found}, reading)
+            return tables({"ratings": found}, reading) if found else None
         case "insteval":
             return source("domains", {})
         case domain if domain in DOMAIN_FILES:

@@ -1,5 +1,7 @@
 """Public ratings from outside MovieLens, read as a user's own tables would be."""
 
+from typing import Any
+
 from tastenet.data.dataset import Dataset
 from tastenet.data.own.reader import read_own
 from tastenet.data.own.settings import ReadingSettings
@@ -14,7 +16,7 @@ SETTINGS = {
 def read(spec: DatasetSpec) -> Dataset:
     if spec.source == "insteval":
         return _read_insteval()
-    others = {role: path for role, path in spec.files.items() if role != "ratings"}
+    others: dict[str, Any] = {role: path for role, path in spec.files.items() if role != "ratings"}
     return read_own(spec.files["ratings"], ReadingSettings.model_validate(SETTINGS[spec.source]), **others)
 
 
