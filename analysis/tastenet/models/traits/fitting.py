@@ -14,7 +14,7 @@ from tastenet.models.traits import learning
 from tastenet.models.traits.calibration import calibrated, first_link
 from tastenet.models.traits.examples import example_traits
 from tastenet.models.traits.inference import checked_and_inferred
-from tastenet.models.traits.likeness import film_likeness
+from tastenet.models.traits.likeness import Likeness, film_likeness
 from tastenet.models.traits.model import TraitModel
 from tastenet.models.traits.people import People, read_people
 from tastenet.models.traits.selection import telling_labels
@@ -25,7 +25,8 @@ from tastenet.progress import progress
 # All rounds but the last use a random panel of users, at most this large.
 PANEL_USERS, PANEL_RATINGS = 15_000, 2_000_000
 CALIBRATION_SHARE, CALIBRATION_ROWS = 0.1, 60_000
-FEW_LABELS = 40  # with no more than this, traits may be named by their examples
+FEW_LABELS = 12  # with no more than this, traits may be named by their examples
+MANY_LABELS = 40  # up to this, there is little to choose, and the factor model is not worth its time
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Groundwork:
     panel: Dataset
     hidden: Ratings
     labels: Vocabulary
-    taste: np.ndarray
+    likeness: Likeness
 
 
 def fit_traits(history: Dataset, labels: Labels, seed: int, settings: TraitSettings) -> TraitModel:
@@ -50,8 +51,7 @@ def groundwork(history: Dataset, seed: int, settings: TraitSettings) -> Groundwo
         raise LeftOut("the history has no ratings that differ, so there is no liking to learn")
     panel, hidden = _panel(history, seed, settings)
     labels = given_labels(history)
-    few = len(labels.names) <= FEW_LABELS
-    likeness = film_likeness(panel, seed, factors=not few)
+    likeness = film_likeness(panel, seed, factors=not FEW_LABELS < len(labels.names) <= MANY_LABELS)
     if history.characteristics.kind == "tags":
         labels = checked_and_inferred(
             labels, panel, likeness, settings.least_rate if settings.infer else None
@@ -60,7 +60,7 @@ def groundwork(history: Dataset, seed: int, settings: TraitSettings) -> Groundwo
         labels = labels.with_examples(*example_traits(panel, likeness.audience))
     shares = history.movie_counts / len(history.ratings)
     chosen = telling_labels(labels.relevance, likeness.taste, shares, settings.traits)
-    return Groundwork(panel, hidden, labels.columns(chosen), likeness.taste)
+    return Groundwork(panel, hidden, labels.columns(chosen), likeness)
 
 
 def learn(
@@ -82,7 +82,7 @@ def learn(
         mean, raters = float(rows.scale.to_stars(rows.mean)), int(np.count_nonzero(rows.user_counts))
         return TraitModel(names, by_example, films, state.prior, link, mean, raters, rows.scale, labels)
 
-    state = learning.start(ground.panel, ground.labels, ground.taste, settings)
+    state = learning.start(ground.panel, ground.labels, ground.likeness, settings)
     for _ in progress(range(settings.rounds - 1), "Taste network, rounds"):
         state = learning.improved(state, ground.panel, settings, rng)
     link = calibrated(model_of(state, ground.panel), ground.panel, ground.hidden, seed)

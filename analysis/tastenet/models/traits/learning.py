@@ -7,6 +7,7 @@ import numpy as np
 from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import group_means
 from tastenet.models.traits.batches import padded_batches
+from tastenet.models.traits.likeness import Likeness
 from tastenet.models.traits.model import FIRST_TRAIT, GENEROSITY, QUALITY, Films, Prior
 from tastenet.models.traits.people import posteriors
 from tastenet.models.traits.selection import RIDGE, sparse_strengths
@@ -14,7 +15,7 @@ from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.taste_map import TasteMap
 from tastenet.models.traits.vocabulary import Vocabulary
 
-X = dict(tau=0.5, own=0.3, dist=3, nat=0, wr=0.02, qv=0.1, scale=1.0)
+X = dict(tau=0.5, own=0.3, dist=3, nat=0, wr=0.02, qv=0.1, scale=1.0, draw=1, trust=1)
 USUAL_STRENGTH = 0.7  # of a fully relevant trait, before ratings say otherwise
 RELIABILITY_ROWS = 40
 STEADYING_USERS = 30  # imagined users who follow the previous prior
@@ -28,11 +29,12 @@ class State:
     prior: Prior
     relevance: np.ndarray
     described: np.ndarray
+    drawn: Films
 
 
-def start(history: Dataset, labels: Vocabulary, taste: np.ndarray, settings: TraitSettings) -> State:
-    """Strengths and a prior under which the traits come close to `taste`, the films' likeness."""
-    counts, n_traits = history.movie_counts, len(labels.names)
+def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: TraitSettings) -> State:
+    """Strengths and a prior under which the traits come close to the films' likeness in taste."""
+    counts, n_traits, taste = history.movie_counts, len(labels.names), likeness.taste
     padded = np.pad(labels.relevance, ((0, 0), (0, max(0, settings.per_film - n_traits))))
     candidates = np.argsort(-padded, axis=1, kind="stable")[:, : settings.candidates]
     relevance = np.take_along_axis(padded, candidates, axis=1).astype(float)
@@ -48,7 +50,7 @@ def start(history: Dataset, labels: Vocabulary, taste: np.ndarray, settings: Tra
         if remaining:
             own = loadings[_columns(films)[:, QUALITY:]]
             own[:, 0] = 0
-            trust = (counts / (1 + counts / 3000))[:, None]
+            trust = X["trust"]*(counts / (1 + counts / 3000))[:, None]
             rest = taste - design[:, :FIRST_TRAIT] @ loadings[:FIRST_TRAIT]
             gram, target = own @ own.mT * trust[..., None], np.matvec(own, rest) * trust
             films = _updated(films, gram, target, quality, relevance, settings.per_film)
@@ -57,8 +59,8 @@ def start(history: Dataset, labels: Vocabulary, taste: np.ndarray, settings: Tra
     size = len(covariance)
     taste_map = TasteMap.fit(covariance, settings.links)
     prior = Prior(np.eye(size)[QUALITY], shares @ design, np.zeros((size, size)), taste_map, noise)
-    described = np.column_stack([np.ones(len(counts)), np.log1p(counts), labels.relevance])
-    return State(films, prior, relevance, described)
+    described = np.column_stack([np.ones(len(counts)), np.log1p(counts), labels.relevance, likeness.audience])
+    return State(films, prior, relevance, described, films)
 
 
 def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.random.Generator) -> State:
@@ -71,7 +73,7 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
     noise, uncertainty = np.empty(len(counts)), np.zeros((size, size))
     squares = np.empty(len(rows), np.float32)
     design, root = (
-        films.design(size - FIRST_TRAIT).astype(np.float32),
+        state.drawn.design(size - FIRST_TRAIT).astype(np.float32),
         np.linalg.cholesky(prior.taste_map.precision),
     )
     for batch in posteriors(design, films.reliability, prior, rows.movie, above_mean, counts):
@@ -102,7 +104,20 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
     prior = _updated_prior(
         prior, weights.astype(float), watched.astype(float), noise, uncertainty, settings.links
     )
-    return replace(state, films=films, prior=replace(prior, usual=usual))
+    drawn = _drawn(films, gram, rng) if X["draw"] else films
+    return replace(state, films=films, prior=replace(prior, usual=usual), drawn=drawn)
+
+
+def _drawn(films: Films, gram: np.ndarray, rng: np.random.Generator) -> Films:
+    """A draw from each film's posterior. Tastes fitted to the mode would take its noise for real."""
+    used = np.column_stack([np.ones(len(gram), bool), films.strengths > 0])
+    precision = np.where(used[:, :, None] & used[:, None], gram, 0) + np.diag(_precision(films.strengths.shape[1]))
+    noise = np.linalg.solve(np.linalg.cholesky(precision).mT, rng.standard_normal((*used.shape, 1)))[..., 0] * used*X["draw"]
+    return replace(films, quality=films.quality + noise[:, 0], strengths=films.strengths + noise[:, 1:])
+
+
+def _precision(strengths: int) -> np.ndarray:
+    return 1 / np.r_[X["qv"], np.full(strengths, X["tau"] ** 2)]
 
 
 def _columns(films: Films) -> np.ndarray:
@@ -127,7 +142,7 @@ def _film_means(history: Dataset) -> tuple[np.ndarray, float]:
 
 
 def _expected_quality(described: np.ndarray, quality: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """From a film's labels and its number of ratings: what a film with few ratings is shrunk towards."""
+    """From a film's labels, audience and number of ratings: what a film with few ratings is shrunk towards."""
     weighted = described.T * (counts / (counts + 10))
     return described @ np.linalg.solve(weighted @ described + 5 * np.eye(len(weighted)), weighted @ quality)
 
@@ -160,7 +175,7 @@ def _updated(
     films: Films, gram: np.ndarray, target: np.ndarray, quality: np.ndarray, relevance: np.ndarray, keep: int
 ) -> Films:
     """The posterior mode, under a prior that centres on `quality` and on strengths that follow relevance."""
-    precision = 1 / np.r_[X["qv"], np.full(relevance.shape[1], X["tau"] ** 2)]
+    precision = _precision(relevance.shape[1])
     centre = np.column_stack([quality, USUAL_STRENGTH * relevance])
     values = sparse_strengths(gram + np.diag(precision), target + precision * centre, relevance > 0, keep)
     return replace(films, quality=values[:, 0], strengths=values[:, 1:])
