@@ -82,7 +82,7 @@ class Config(StrictSettings):
     item_plural: Words | None
     data_dir: Path
     base_url: str
-    checksums: dict[str, str | None]
+    checksums: dict[str, str]
     max_tags: int = Field(gt=0)
     ratings: Path | None
     movies: Path | None
