@@ -60,10 +60,9 @@ class TrialConfig(StrictSettings):
 
 
 class Catalogue(StrictSettings):
-    """The data behind `tastenet recommend`. It is trained on first use, or `with_paper`."""
+    """The data behind `tastenet recommend` and explore.html."""
 
     dataset: str
-    with_paper: bool = False
     settings: dict[str, Any] = Field(default_factory=dict)
 
 
