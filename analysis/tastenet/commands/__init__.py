@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from tastenet.data.own.settings import ReadingSettings
 
 READING_OPTIONS: dict[str, dict] = {
-    "layout": {"choices": ["long", "wide", "wide_by_film"]},
+    "layout": {"choices": ["long", "wide", "wide_by_film", "matrix"]},
     "columns": {"nargs": "+", "metavar": "COLUMN"},
+    "movie_columns": {"nargs": "+", "metavar": "COLUMN"},
     "scale": {"nargs": 2, "metavar": ("LOW", "HIGH")},
     "missing": {"nargs": "+", "metavar": "VALUE"},
     "decimal": {"choices": ["point", "comma"]},

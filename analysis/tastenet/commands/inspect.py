@@ -10,13 +10,17 @@ from tastenet.commands import add_reading_options, printable, reading_settings
 if TYPE_CHECKING:
     from tastenet.data.dataset import Dataset
 
+NAMES_SHOWN = 12
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="ratings as CSV, TSV, '::', xlsx or Parquet")
+    parser.add_argument("file", type=Path, help="ratings as CSV, TSV, '::', xlsx, JSON or Parquet")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--movies", type=Path, metavar="FILE", help="the films' titles, years and genres")
     parser.add_argument("--test", type=Path, metavar="FILE", help="ratings to hold out")
     parser.add_argument("--characteristics", type=Path, metavar="FILE", help="what the films are like")
+    parser.add_argument("--characteristic-names", type=Path, metavar="FILE", help="for a bare matrix of them")
+    parser.add_argument("--tags", type=Path, metavar="FILE", help="which tags were put on which films")
     add_reading_options(parser)
 
 
@@ -29,6 +33,8 @@ def main(arguments: argparse.Namespace) -> int:
         movies=arguments.movies,
         test=arguments.test,
         characteristics=arguments.characteristics,
+        characteristic_names=arguments.characteristic_names,
+        tags=arguments.tags,
     )
     summary = summarise(data)
     print(json.dumps(summary, indent=1) if arguments.json else "\n".join(map(printable, _lines(summary))))
@@ -52,6 +58,8 @@ def summarise(data: "Dataset") -> dict[str, Any]:
         if times is None
         else [str(end.astype("datetime64[s]"))[:10] for end in (times.min(), times.max())],
         "characteristics": len(data.characteristics.names),
+        "characteristic_names": data.characteristics.names,
+        "movie_columns": data.facts.get("movie_columns", {}),
         "dropped": data.facts["dropped"],
         "notes": data.facts["notes"],
     }
@@ -60,10 +68,14 @@ def summarise(data: "Dataset") -> dict[str, Any]:
 def _lines(summary: dict[str, Any]) -> list[str]:
     low, high = summary["scale"]
     columns = (f"{role.replace('movie', 'film')}: {name}" for role, name in summary["columns"].items())
+    described = (f"{role}: {name}" for role, name in summary["movie_columns"].items() if " " not in role)
+    names = summary["characteristic_names"]
+    listed = f"{len(names):,}: {', '.join(names[:NAMES_SHOWN])}{', ...' * (len(names) > NAMES_SHOWN)}"
     implicit = f"every rating is {low:g}: implicit feedback, for the ranking task alone"
     fields = {
         "Layout": summary["layout"],
         "Columns": "; ".join(columns),
+        "Film table": "; ".join(described),
         "Users": f"{summary['users']:,}",
         "Films": f"{summary['movies']:,}",
         "Ratings": f"{summary['ratings']:,}",
@@ -71,7 +83,7 @@ def _lines(summary: dict[str, Any]) -> list[str]:
         "Scale": implicit if summary["implicit"] else f"{low:g} to {high:g}",
         "Mean": f"{summary['mean']:.4f}",
         "Dates": summary["dates"] and " to ".join(summary["dates"]),
-        "Characteristics": summary["characteristics"],
+        "Characteristics": names and listed,
         "Dropped": f"{sum(summary['dropped'].values()):,}",
     }
     return [

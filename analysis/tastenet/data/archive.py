@@ -14,7 +14,7 @@ MAX_MEMBER_BYTES = 4 * 2**30  # ml-32m's ratings.csv is under a quarter of this
 
 
 class Archive:
-    """Files by their bare name, at the top of a zip or folder or one level down."""
+    """Files by their bare name, anywhere in a zip or up to one level down a folder. The top-most wins."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -25,10 +25,14 @@ class Archive:
             else:
                 with zipfile.ZipFile(path) as archive:
                     sizes = {member.filename: member.file_size for member in archive.infolist()}
-        self._members = {PurePosixPath(name).name: (name, size) for name, size in sizes.items()}
+        deepest_first = sorted(sizes, key=lambda name: -len(PurePosixPath(name).parts))
+        self._members = {PurePosixPath(name).name: (name, sizes[name]) for name in deepest_first}
 
     def __contains__(self, name: str) -> bool:
         return name in self._members
+
+    def size(self, name: str) -> int:
+        return self._members[name][1]
 
     @contextmanager
     def open(self, name: str) -> Iterator[IO[bytes]]:

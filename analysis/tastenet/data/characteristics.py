@@ -32,10 +32,16 @@ class Characteristics:
         return Characteristics(self.kind, [self.names[place] for place in places], self.relevance[:, places])
 
     def beside(self, other: "Characteristics") -> "Characteristics":
-        names = [
-            *self.names,
-            *(f"{name} ({other.kind})" if name in self.names else name for name in other.names),
-        ]
+        """Both sets. One that is in both with the same values is listed once."""
+        ours = dict(zip(self.names, self.relevance.T, strict=True))
+        other = other.columns(
+            [
+                place
+                for place, name in enumerate(other.names)
+                if name not in ours or (ours[name] != other.relevance[:, place]).any()
+            ]
+        )
+        names = [*self.names, *(f"{name} ({other.kind})" if name in ours else name for name in other.names)]
         return Characteristics(self.kind, names, np.hstack([self.relevance, other.relevance]))
 
     def without(self, hidden: Pairs) -> "Characteristics":
@@ -110,7 +116,9 @@ def _letters(spelling: str) -> str:
 
 def genre_flags(movies: pd.DataFrame) -> pd.DataFrame:
     """A 0/1 column for each genre in the film table."""
-    return movies["genres"].str.get_dummies("|").drop(columns="", errors="ignore")
+    rows, lists = pd.factorize(movies["genres"], use_na_sentinel=False)  # few lists, each split once
+    flags = pd.Series(lists, dtype="str").str.get_dummies("|").drop(columns="", errors="ignore")
+    return flags.iloc[rows].set_axis(movies.index)
 
 
 def genres_and_decades(movies: pd.DataFrame) -> Characteristics:

@@ -22,7 +22,8 @@ class Dataset:
     `users` has `user_id` (text) and, where known, `gender`, `age` (years) and `occupation`.
     `movies` has `movie_id` (text), `title` (with no year), `year` (NaN if unknown), `genres`
     (joined by "|", or empty) and, where known, `imdb_id` and `tmdb_id`. A user or film may have no
-    ratings. `given_holdout` marks the rows of a holdout that came with the data.
+    ratings. `given_holdout` marks the rows of a holdout that came with the data. `rerated` marks the
+    rows that replaced an earlier and different rating of their pair, and is None if there are none.
     """
 
     ratings: Ratings
@@ -32,6 +33,7 @@ class Dataset:
     description: Characteristics | TagApplications
     given_holdout: np.ndarray | None = None
     facts: dict[str, Any] = field(default_factory=dict)
+    rerated: np.ndarray | None = None
 
     @property
     def n_users(self) -> int:
@@ -77,8 +79,20 @@ class Dataset:
 
     def keep(self, rows: np.ndarray) -> "Dataset":
         """The rows where the mask is true. Users and films keep their numbers."""
-        given = None if self.given_holdout is None else self.given_holdout[rows]
-        return replace(self, ratings=self.ratings[rows], given_holdout=given)
+        masks: dict[str, Any] = {name: mask[rows] for name, mask in self._masks().items()}
+        return replace(self, ratings=self.ratings[rows], **masks)
+
+    def _masks(self) -> dict[str, np.ndarray]:
+        masks = {"given_holdout": self.given_holdout, "rerated": self.rerated}
+        return {name: mask for name, mask in masks.items() if mask is not None}
+
+    def with_movies(self, described: pd.DataFrame) -> "Dataset":
+        """With this table of films, which may add unrated ones. Their genres and decades describe them."""
+        movie, movies = _number(self.movies["movie_id"], described)
+        movies, ratings = _completed(movies), self.ratings
+        if len(movies) > self.n_movies:
+            ratings = replace(ratings, movie=movie[ratings.movie])
+        return replace(self, ratings=ratings, movies=movies, description=genres_and_decades(movies))
 
     def compact(self, *, keep_films: bool = False) -> "Dataset":
         """Without the users and films that have no ratings; the rest are numbered afresh."""
@@ -102,12 +116,13 @@ class Dataset:
     def joined(self, rows: Ratings) -> "Dataset":
         """With the rows put back, in order."""
         ratings = Ratings.from_table(pd.concat([self.ratings.table(), rows.table()]))
-        return replace(self, ratings=ratings[np.argsort(ratings.keys(), kind="stable")], given_holdout=None)
+        ratings = ratings[np.argsort(ratings.keys(), kind="stable")]
+        return replace(self, ratings=ratings, given_holdout=None, rerated=None)
 
     def to_result(self) -> Result:
         facts = {**self.facts, "scale": [self.scale.low, self.scale.high], "kind": self.description.kind}
         tables = {"ratings": self.ratings.table(), "users": self.users, "movies": self.movies}
-        arrays = {} if self.given_holdout is None else {"given_holdout": self.given_holdout}
+        arrays = self._masks()
         if isinstance(self.description, TagApplications):
             tables["tags"] = self.description.table
             facts["max_tags"] = self.description.max_tags
@@ -126,8 +141,8 @@ class Dataset:
             names = list(tables["characteristics"]["name"])
             description = Characteristics(facts["kind"], names, arrays["relevance"])
         ratings, scale = Ratings.from_table(tables["ratings"]), Scale(*facts["scale"])
-        given = arrays.get("given_holdout")
-        return cls(ratings, tables["users"], tables["movies"], scale, description, given, facts)
+        given, rerated = arrays.get("given_holdout"), arrays.get("rerated")
+        return cls(ratings, tables["users"], tables["movies"], scale, description, given, facts, rerated)
 
 
 def assemble(
@@ -144,46 +159,87 @@ def assemble(
     """
     user, users = _number(ratings["user_id"], users)
     movie, movies = _number(ratings["movie_id"], movies)
+    movies = _completed(movies)
+    times = ratings["timestamp"].to_numpy(np.int64) if "timestamp" in ratings else None
+    rows = Ratings(user, movie, ratings["rating"].to_numpy(np.float32), timestamp=times)
+    order, rerated, dropped = _settle_repeats(rows, len(users), len(movies))
+    if order is None:  # pandas lends its arrays read-only
+        rows = replace(rows, rating=rows.rating.copy(), timestamp=None if times is None else times.copy())
+    kept = slice(None) if order is None else order
+    given = ratings["given_holdout"].to_numpy(bool, copy=True)[kept] if "given_holdout" in ratings else None
+    scale = scale or Scale(float(ratings["rating"].min()), float(ratings["rating"].max()))
+    description = genres_and_decades(movies)
+    return Dataset(rows[kept], users, movies, scale, description, given, {"dropped": dropped}, rerated)
+
+
+def _completed(movies: pd.DataFrame) -> pd.DataFrame:
     blank = {"title": movies["movie_id"], "year": np.nan, "genres": ""}
     movies = movies.assign(**{name: value for name, value in blank.items() if name not in movies})
-    movies = movies.fillna({"title": movies["movie_id"], "genres": ""}).astype({"year": float})
-    rows = Ratings.from_table(ratings.assign(user=user, movie=movie))
-    kept, dropped = _settle_repeats(rows)
-    rows = rows[kept]
-    given = ratings["given_holdout"].to_numpy(bool)[kept] if "given_holdout" in ratings else None
-    scale = scale or Scale(float(ratings["rating"].min()), float(ratings["rating"].max()))
-    return Dataset(rows, users, movies, scale, genres_and_decades(movies), given, {"dropped": dropped})
+    return movies.fillna({"title": movies["movie_id"], "genres": ""}).astype({"year": float})
 
 
 def _number(ids: pd.Series, described: pd.DataFrame | None) -> tuple[np.ndarray, pd.DataFrame]:
     """Row numbers for the ids, and the table they point into, in order of id."""
-    codes, rated = pd.factorize(ids)
-    rated = pd.Index(np.asarray(rated))
-    table = pd.DataFrame(index=rated[:0]) if described is None else described.set_index(ids.name)
-    everyone = rated.union(table.index, sort=False)
+    is_coded = isinstance(ids.dtype, pd.CategoricalDtype)
+    codes, names = (ids.array.codes, ids.cat.categories) if is_coded else pd.factorize(ids)
+    used = np.zeros(len(names), bool)
+    used[codes] = True
+    table = pd.DataFrame(index=names[:0]) if described is None else described.set_index(ids.name)
+    everyone = names[used].union(table.index, sort=False)
     text = pd.Series(everyone.astype(str))
     # Whole numbers sort by value, however large, and whether or not they were read as text.
     digits = text.str.len().where(text.str.isdecimal(), np.inf)
     everyone = everyone[pd.DataFrame({"digits": digits, "text": text}).sort_values(["digits", "text"]).index]
     table = table.reindex(everyone).rename_axis(ids.name).reset_index().astype({ids.name: str})
-    return everyone.get_indexer(rated).astype(np.int32)[codes], table
+    numbers = everyone.get_indexer(names).astype(np.int32)
+    return codes.astype(np.int32) if (numbers == np.arange(len(names))).all() else numbers[codes], table
 
 
-def _settle_repeats(rows: Ratings) -> tuple[np.ndarray, dict[str, int]]:
-    """Sorted positions of the rows to keep: the earliest of equal repeats, and none of differing ones."""
-    keys = rows.keys()
-    order = np.argsort(keys)
-    keys = keys[order]
-    first = np.diff(keys, prepend=-1) != 0
-    if first.all():
-        return order, {}
-    if rows.timestamp is not None:
-        order = order[np.lexsort((rows.timestamp[order], keys))]
-    starts, rating = np.flatnonzero(first), rows.rating[order]
-    agree = np.minimum.reduceat(rating, starts) == np.maximum.reduceat(rating, starts)
+def _settle_repeats(
+    rows: Ratings, n_users: int, n_movies: int
+) -> tuple[np.ndarray | None, np.ndarray | None, dict[str, int]]:
+    """Sorted positions of the rows to keep (None for all, as they are), which were rerated, and the counts.
+
+    Of equal repeats the earliest is kept, and of differing ones the latest. If no time says which that
+    is, they all go.
+    """
+    keys = np.multiply(rows.user, n_movies, dtype=np.int64)
+    keys += rows.movie
+    if (keys[1:] > keys[:-1]).all():
+        return None, None, {}
+    order = _sort(keys, n_users * n_movies)
+    if (keys[1:] != keys[:-1]).all():
+        return order, None, {}
+    times = np.zeros(len(keys), np.int8) if rows.timestamp is None else rows.timestamp
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
     copies = np.diff(starts, append=len(keys))
+    repeated = np.repeat(copies > 1, copies)
+    order[repeated] = order[repeated][np.lexsort((times[order[repeated]], keys[repeated]))]
+    ends, rating, times = starts + copies - 1, rows.rating[order], times[order]
+    differs = rating != np.repeat(rating[ends], copies)
+    changed = np.logical_or.reduceat(differs, starts)
+    undecided = np.logical_or.reduceat(differs & (times == np.repeat(times[ends], copies)), starts)
+    rerated = changed & ~undecided
     dropped = {
-        "repeat of an equal rating": int((copies[agree] - 1).sum()),
-        "pair rated more than once with different values": int(copies[~agree].sum()),
+        "repeat of an equal rating": int((copies[~changed] - 1).sum()),
+        "earlier rating of a pair that was rated again": int((copies[rerated] - 1).sum()),
+        "pair rated more than once with different values": int(copies[undecided].sum()),
     }
-    return order[starts[agree]], {reason: count for reason, count in dropped.items() if count}
+    kept, counts = order[np.where(changed, ends, starts)[~undecided]], {k: n for k, n in dropped.items() if n}
+    return kept, rerated[~undecided] if rerated.any() else None, counts
+
+
+def _sort(keys: np.ndarray, bound: int) -> np.ndarray:
+    """Sorts keys below `bound` in place, and returns where each came from."""
+    bits = len(keys).bit_length()
+    if bound.bit_length() + bits > 63:
+        order = np.argsort(keys)
+        keys[:] = keys[order]
+        return order
+    # Sorting is four times as fast as argsort, so each key carries its position in its low bits.
+    keys <<= bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    order = keys & ((1 << bits) - 1)
+    keys >>= bits
+    return order

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,23 @@ from tastenet.data.characteristics import UNRELATED_USER, Characteristics, TagAp
 from tastenet.data.dataset import Dataset, assemble
 from tastenet.errors import InputError
 
+
+class Size(NamedTuple):
+    ratings: int
+    films: int
+    tags: int = 0
+
+
+# As each release's README gives them.
+SIZES = {
+    "ml-100k": Size(100_000, 1_682),
+    "ml-latest-small": Size(100_836, 9_742, 3_683),
+    "ml-1m": Size(1_000_209, 3_883),
+    "ml-10m": Size(10_000_054, 10_681, 95_580),
+    "ml-20m": Size(20_000_263, 27_278, 465_564),
+    "ml-25m": Size(25_000_095, 62_423, 1_093_360),
+    "ml-32m": Size(32_000_204, 87_585, 2_000_072),
+}
 RATING_TYPES = {
     "user_id": pa.int32(),
     "movie_id": pa.int32(),
@@ -43,7 +60,26 @@ def read_release(path: Path) -> Dataset:
         raise InputError(f"{path} has no u.data, ratings.dat or ratings.csv: it is no MovieLens release.")
     if ratings.empty or ratings.isna().any(axis=None):
         raise InputError(f"The ratings in {path} are empty or cut short. Replace it and run again.")
+    if size := _official(path, len(ratings), len(movies)):
+        _require(path, "ratings", len(ratings), size.ratings)
+        _require(path, "films", len(movies), size.films)
+        if "given_holdout" in ratings:
+            _require(path, "ratings in u1.test", ratings["given_holdout"].sum(), size.ratings // 5)
     return assemble(ratings, _tidy(split_year(movies)), users)
+
+
+def _official(path: Path, ratings: int, films: int) -> Size | None:
+    """The size of the release of this name. With neither count, it is another edition and not a cut one."""
+    size = SIZES.get(path.name.removesuffix(".zip").replace("10M100K", "10m"))
+    return size if size and (ratings == size.ratings or films == size.films) else None
+
+
+def _require(path: Path, what: str, found: int, expected: int) -> None:
+    if found != expected:
+        raise InputError(
+            f"{path} has {found:,} {what}, and the official release has {expected:,}: a file was cut short "
+            "or changed. Replace it, or give your own selection as ratings=FILE."
+        )
 
 
 def read_sample() -> Dataset:
@@ -91,6 +127,8 @@ def read_tags(path: Path, data: Dataset, max_tags: int, *, same_users: bool) -> 
         with archive.open("tags.csv") as stream:
             names = ["tagger", "movie_id", "tag"]
             tags = pd.read_csv(stream, header=0, usecols=[0, 1, 2], names=names, dtype=str, na_filter=False)
+    if size := _official(path, len(data.ratings), data.n_movies):
+        _require(path, "tags", len(tags), size.tags)
     tags["movie"] = _rows_of(tags["movie_id"], data.movies["movie_id"])
     tags["user"] = _rows_of(tags["tagger"], data.users["user_id"]) if same_users else UNRELATED_USER
     table = tags.loc[tags["movie"] >= 0, ["user", "movie", "tagger", "tag"]]
@@ -103,6 +141,8 @@ def read_genome(path: Path, data: Dataset, only_films: Sequence[int] | None = No
         tags = pd.read_csv(stream, header=0, names=["tag_id", "tag"], dtype={"tag": str}, na_filter=False)
     with archive.open("genome-scores.csv") as stream:
         scores = read_ratings(stream, ",", header=True).set_axis(["movie_id", "tag_id", "score"], axis=1)
+        if len(scores) % len(tags):
+            raise ValueError(f"a film lacks some of its {len(tags):,} scores")
         if only_films is not None:
             scores = scores[scores["movie_id"].isin(only_films)]
         names = pd.Categorical.from_codes(_rows_of(scores["tag_id"], tags["tag_id"]), tags["tag"])

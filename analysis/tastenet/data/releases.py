@@ -5,12 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from tastenet.data.dataset import Dataset
+from tastenet.data.movielens import SIZES
 from tastenet.data.splits import random_users
 
-MILLIONS_OF_RATINGS = {
-    "ml-100k": 0.1, "ml-latest-small": 0.1, "ml-1m": 1,
-    "ml-10m": 10, "ml-20m": 20, "ml-25m": 25, "ml-32m": 32,
-}  # fmt: skip
+MILLIONS_OF_RATINGS = {name: round(size.ratings / 1e6, 1) for name, size in SIZES.items()}
 EXCERPT = "genome-excerpt"
 EXCERPT_RELEASE = "ml-25m"  # the same films are cut from its genome when the excerpt is absent
 EXCERPT_FILMS = sorted(set(range(1, 187)) - {51, 91, 109, 130, 133, 134, 139, 142, 143})

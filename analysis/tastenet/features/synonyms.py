@@ -1,6 +1,7 @@
 """Sentence embeddings of the characteristics' labels, for finding those that mean the same."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
@@ -11,9 +12,13 @@ from tastenet.features.labels import Labels
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
 
+DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+# A hub's model can change under its name, and the merged labels with it.
+REVISIONS = {DEFAULT_MODEL: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"}
+
 
 class Settings(StrictSettings):
-    model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    model: str = DEFAULT_MODEL
 
 
 def build(
@@ -34,8 +39,12 @@ def embed(names: list[str], model: str) -> np.ndarray:
     """One unit vector a name."""
     from sentence_transformers import SentenceTransformer
 
+    load = partial(SentenceTransformer, model, device="cpu", revision=REVISIONS.get(model))
     try:
-        encoder = SentenceTransformer(model, device="cpu")
+        try:
+            encoder = load(local_files_only=True)  # offline, asking the hub takes minutes of retries
+        except (OSError, ValueError, TypeError):  # absent from the cache, wholly or in part
+            encoder = load()
     except Exception as error:  # the loader passes on errors of the hub, the network, JSON and the weights
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise InputError(

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from tastenet.data.movielens import split_year
 from tastenet.data.own import table as names
-from tastenet.data.own.cells import read_cells
-from tastenet.data.own.settings import ReadingSettings
-from tastenet.data.own.table import Table, find_roles, find_table, is_summary, key
-from tastenet.data.own.values import BLANKS, is_number, mostly_numbers, read_ids, read_numbers, shown
+from tastenet.data.own.cells import Cells
+from tastenet.data.own.settings import ReadingSettings, setting
+from tastenet.data.own.table import Table, find_roles, find_table, is_summary, key, names_columns
+from tastenet.data.own.values import BLANKS, is_number, mostly_numbers, number, read_ids, read_numbers, shown
 from tastenet.errors import InputError
 
 FILM_NAMES = {
@@ -24,67 +23,91 @@ FILM_NAMES = {
 }
 MOVIES_NAMES = {"id": (names.FILM_ID[0], "id", names.FILM_ID[1]), **FILM_NAMES}
 MOVIES_NAMES["title"] = (*names.TITLE, "name|originaltitle", names.FILM_ID[1])
-# Columns made from ratings would tell the models about the holdout, and ids describe nothing.
-NO_CHARACTERISTIC = re.compile(
-    r".*(rating|vote|score|popularity).*|.*(movie|film|item|imdb|tmdb)id|id|index|unnamed\d+|"
-)
-GENRES = frozenset([
-    "action", "adventure", "animation", "children", "childrens", "comedy", "crime", "documentary", "drama",
-    "family", "fantasy", "filmnoir", "history", "horror", "music", "musical", "mystery", "romance", "scifi",
-    "sciencefiction", "thriller", "war", "western",
-])  # fmt: skip
+SET_MOVIE_COLUMNS = setting("movie_columns", "ID", "TITLE", "YEAR", "GENRES")
+# In the order of the unnamed flags that close each row of MovieLens 100K's u.item.
+FLAGGED_GENRES = (
+    "", "Action", "Adventure", "Animation", "Children's", "Comedy", "Crime", "Documentary", "Drama",
+    "Fantasy", "Film-Noir", "Horror", "Musical", "Mystery", "Romance", "Sci-Fi", "Thriller", "War", "Western",
+)  # fmt: skip
+GENRES = {*map(key, FLAGGED_GENRES[1:]), "children", "family", "history", "music", "sciencefiction"}
 
 
-def read_movies(path: Path, settings: ReadingSettings) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, str]]:
-    """The film table, its further numeric columns (row for row), and the columns that were understood."""
-    table = open_table(path, settings, MOVIES_NAMES)
-    roles = find_roles(table.header, MOVIES_NAMES) or _unnamed_roles(table)
-    if "id" not in roles:
-        unclaimed = 0 not in roles.values() and mostly_numbers(table.sample(0)) and table.header[0]
-        roles["id"] = 0 if unclaimed else roles.get("title", roles.get("imdb_id", 0))
-    named = [bool(text.strip("`-=_ ")) and not is_summary(text) for text in table[roles["id"]].to_pylist()]
-    table = Table(table.header, table.cells.keep(np.array(named)))
-    if not len(table):
-        raise InputError(f"{path} has no film ids in {shown(table.name(roles['id']))}.")
-    ids = read_ids(table[roles["id"]], path)
-    movies = film_table(table, roles, ids)
-    numbers = numeric_columns(
-        table, [place for place in range(table.width) if place not in roles.values()], settings
+def read_movies(cells: Cells, settings: ReadingSettings) -> tuple[pd.DataFrame, Table, dict[str, int]]:
+    """A row for each row of the table that names a film, those rows, and the columns that were understood."""
+    columns = settings.movie_columns
+    table = open_table(cells, MOVIES_NAMES, columns)
+    roles = table.places(MOVIES_NAMES, columns) if columns else _find_roles(table)
+    roles |= {
+        role: place for role, place in find_roles(table.header, FILM_NAMES).items() if role.endswith("_id")
+    }
+    rows, labels = table.text(roles["id"]).factorize()
+    table = table.keep(
+        np.array([bool(text.strip("`-=_ ")) and not is_summary(text) for text in labels])[rows]
     )
-    flags = [name for name in numbers if key(name) in GENRES and numbers[name].dropna().isin([0, 1]).all()]
-    if flags and "genres" not in roles:
-        movies["genres"] = ["|".join(np.compress(row == 1, flags)) for row in numbers[flags].to_numpy()]
-    numbers = numbers[
-        [name for name in numbers if name not in flags and not NO_CHARACTERISTIC.fullmatch(key(name))]
-    ]
-    first = ~movies.duplicated().to_numpy()
-    repeated = first & movies["movie_id"].duplicated().to_numpy()
-    if repeated.any():
-        row = int(repeated.argmax())
-        raise table.cells.fault(row, f"the film {shown(ids[row])} has two rows that differ. Keep one.")
-    understood = {role: table.name(place) for role, place in roles.items()}
-    return movies[first], numbers[first].dropna(axis=1, how="all"), understood
+    if not len(table):
+        raise InputError(f"{cells.path} has no film ids in {shown(table.name(roles['id']))}.")
+    movies = film_table(table, roles, read_ids(table[roles["id"]], cells.path))
+    flags = {} if "genres" in roles else _genre_flags(table)
+    if flags:
+        ticked = np.transpose([read_numbers(table[place], settings, cells.path)[0] == 1 for place in flags])
+        movies["genres"] = ["|".join(filter(None, np.compress(row, [*flags.values()]))) for row in ticked]
+    return movies, table, roles | {f"genre {name}": place for place, name in flags.items()}
+
+
+def _genre_flags(table: Table) -> dict[int, str]:
+    """The columns of 0 and 1 that say whether a film is of a genre."""
+    labels = {place: name for place, name in enumerate(table.header) if key(name) in GENRES}
+    if not any(table.header) and table.cells.separator == "|" and table.cells.number(table.width - 1) == 24:
+        labels = dict(enumerate(FLAGGED_GENRES, table.width - len(FLAGGED_GENRES)))
+        table.cells.note("Guessed", "the last 19 columns are MovieLens 100K's genres.")
+    return {
+        place: name
+        for place, name in labels.items()
+        if {number(text) for text in table.sample(place) if text} <= {0, 1}
+    }
+
+
+def _find_roles(table: Table) -> dict[str, int]:
+    """By name where there is one. Otherwise the id comes first, and the others are told by their content."""
+    named = find_roles(table.header, MOVIES_NAMES)
+    roles = dict(named)
+    if "id" not in roles:
+        leads = 0 not in roles.values() and table.header[0] and mostly_numbers(table.sample(0))
+        roles["id"] = 0 if leads else roles.get("title", roles.get("imdb_id", 0))
+    for place in (place for place in range(table.width) if place not in roles.values()):
+        sample = pd.Series([*filter(None, table.sample(place))] or [""], dtype="str")
+        words = [key(word) for text in sample for word in re.split(r"[|,;/ ]+", text)]
+        if 2 * sum(word in GENRES for word in words) > len(words):
+            roles.setdefault("genres", place)
+        elif any(table.header):
+            continue
+        elif (read_years(sample).notna() & sample.str.fullmatch(r"[\d.,]+|\d+\W\w+\W\d+")).mean() > 0.5:
+            roles.setdefault("year", place)
+        elif not mostly_numbers(list(sample)) and not sample.str.startswith("http").any():
+            roles.setdefault(
+                "genres" if "title" in roles and place == table.width - 1 <= 3 else "title", place
+            )
+    guessed = {
+        role: place for role, place in roles.items() if role not in named and place not in named.values()
+    }
+    if guessed:
+        taken = ", ".join(f"{table.name(place)} has the {role}" for role, place in guessed.items())
+        table.cells.note("Guessed", f"{taken}. If not, set {SET_MOVIE_COLUMNS}.")
+    return roles
 
 
 def film_table(table: Table, roles: dict[str, int], ids: pd.Categorical) -> pd.DataFrame:
     """The columns of `Dataset.movies`, a row for each row of the table."""
-    text = {role: table[place].to_pandas() for role, place in roles.items()}
+    text = {role: table.text(place) for role, place in roles.items()}
     movies = pd.DataFrame({"movie_id": pd.array(np.asarray(ids), "str")})
-    movies = split_year(
-        movies.assign(
-            title=text["title"].where(text["title"] != "", movies["movie_id"])
-            if "title" in text
-            else movies["movie_id"]
-        )
-    )
+    title = text.get("title", movies["movie_id"])
+    movies = split_year(movies.assign(title=title.where(title != "", movies["movie_id"])))
     if "year" in text:
         movies["year"] = read_years(text["year"]).fillna(movies["year"])
     if "genres" in text:
-        movies["genres"] = (
-            text["genres"]
-            .map({spelling: _genres(spelling) for spelling in text["genres"].unique()})
-            .astype("str")
-        )
+        marks = " " if table.header[roles["genres"]].endswith("_seq") else "[|,;/]"  # RecBole's token_seq
+        lists = {spelling: "|".join(split_list(spelling, marks)) for spelling in text["genres"].unique()}
+        movies["genres"] = text["genres"].map(lists).astype("str")
     return movies.assign(
         **{name: read_site_ids(text[name]) for name in ("imdb_id", "tmdb_id") if name in text}
     )
@@ -98,40 +121,23 @@ def read_years(texts: pd.Series) -> pd.Series:
 
 def read_site_ids(texts: pd.Series) -> pd.Series:
     """The number in an IMDb or TMDB id or address."""
-    return pd.to_numeric(texts.str.extract(r"(?:^|tt|/movie/)([0-9]{1,12})(?:[.,]0+)?(?:$|[-/?])")[0]).astype(
-        "Int64"
+    digits = texts.str.extract(r"(?:^|tt|/movie/)([0-9]{1,12})(?:[.,]0+)?(?:$|[-/?])")[0]
+    return pd.to_numeric(digits).astype("Int64")
+
+
+def split_list(text: str, marks: str) -> list[str]:
+    """From text parted by `marks`, "['A', 'B']" or TMDB's list of objects with names."""
+    parts = re.findall(r"""['"]name['"]: *['"]([^'"]+)""", text) or re.split(
+        "," if text[:1] == "[" else marks, text
     )
-
-
-def _genres(text: str) -> str:
-    """From "A|B", "A, B", "A/B", "['A', 'B']" or TMDB's list of objects with names."""
-    if text.casefold() in BLANKS:
-        return ""
-    parts = re.findall(r"""['"]name['"]: *['"]([^'"]+)""", text) or re.split(r"[|,;/]", text)
-    genres = (part.strip(" []'\"") for part in parts)
-    return "|".join(dict.fromkeys(genre for genre in genres if genre and genre != "(no genres listed)"))
-
-
-def _unnamed_roles(table: Table) -> dict[str, int]:
-    """The id comes first. Then a column of years, and columns of words for the title and the genres."""
-    roles = {"id": 0}
-    for place in range(1, min(table.width, 4)):
-        sample = pd.Series(table.sample(place), dtype="str")
-        if (read_years(sample).notna() & sample.str.fullmatch(r"[\d.,]+|\d+\W\w+\W\d+")).mean() > 0.5:
-            roles.setdefault("year", place)
-        elif (
-            not mostly_numbers(list(sample))
-            and (sample != "").any()
-            and not sample.str.startswith("http").any()
-        ):
-            roles.setdefault("genres" if "title" in roles else "title", place)
-    return roles
+    values = (part.strip(" []'\"") for part in ([] if text.casefold() in BLANKS else parts))
+    return [value for value in dict.fromkeys(values) if value and value != "(no genres listed)"]
 
 
 def film_rows(ids: pd.Index, movies: pd.DataFrame) -> np.ndarray:
     """Each id's row in the film table, or -1. If none is an id, titles that only one film bears will do."""
     rows = pd.Index(movies["movie_id"]).get_indexer(ids)
-    if (rows >= 0).any() or "title" not in movies:
+    if (rows >= 0).any():
         return rows
     dated = movies["title"] + " (" + movies["year"].astype("Int64").astype("str") + ")"
     titles = pd.concat([movies["title"], dated]).set_axis(np.tile(np.arange(len(movies)), 2))
@@ -139,34 +145,16 @@ def film_rows(ids: pd.Index, movies: pd.DataFrame) -> np.ndarray:
     return np.append(titles.index, -1)[pd.Index(titles).get_indexer(ids)]
 
 
-def open_table(path: Path, settings: ReadingSettings, known: names.Names) -> Table:
-    def is_header(row: Sequence[str]) -> bool:
-        return len(find_roles(row, known)) > 1 and not is_number(row[0])
+def open_table(cells: Cells, known: names.Names, columns: Sequence[str] | None = None) -> Table:
+    """A table about films, with `known["id"]` as the names of their ids."""
 
-    table = find_table(read_cells(path, settings), is_header)
-    if not any(table.header) and len(table) and find_roles(table.cells.rows(1)[0][:1], {"id": known["id"]}):
-        table = Table(table.cells.rows(1)[0], table.cells.below(1))
+    def is_header(row: Sequence[str]) -> bool:
+        roles = find_roles(row, known)
+        leads = roles.get("id") == 0 and len(row) > 1 and len(row[0]) > 1 and bool(row[1])
+        return names_columns(row, columns) or leads or (len(roles) > 1 and not is_number(row[0]))
+
+    table = find_table(cells, is_header)
     if not len(table) or table.width < 2:
-        raise InputError(f"{path} needs a column of film ids, another column and a row for each film.")
+        raise InputError(f"{cells.path} needs a column of film ids, another column and a row for each film.")
     table.refuse_overflow()
     return table
-
-
-def numeric_columns(table: Table, places: list[int], settings: ReadingSettings) -> pd.DataFrame:
-    columns = {
-        table.name(place): read_column(table, place, settings)
-        for place in places
-        if (table.header[place] or not any(table.header)) and mostly_numbers(table.sample(place))
-    }
-    return pd.DataFrame(columns, index=pd.RangeIndex(len(table))).dropna(axis=1, how="all")
-
-
-def read_column(table: Table, place: int, settings: ReadingSettings) -> np.ndarray:
-    values, unreadable = read_numbers(table[place], settings, table.cells.path)
-    if unreadable.any():
-        row = int(unreadable.argmax())
-        text = shown(table[place][row].as_py())
-        raise table.cells.fault(
-            row, f"{text} in {shown(table.name(place))} is not a number. Correct or clear it."
-        )
-    return values

@@ -1,17 +1,19 @@
 """Ids as text, spelt the same whatever type they arrive in."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+
+SAVED_AS_FLOAT = r"^(-?[0-9]+)\.0+$"
 
 
 def spell_id(value: Any) -> str:
     """1, 1.0, "1.0" and " 1" are all "1". Other text stays as typed, so "007" is not "7"."""
     if isinstance(value, float | np.floating) and value.is_integer():
         return str(int(value))
-    text = str(value).strip()
-    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+    return re.sub(SAVED_AS_FLOAT, r"\1", str(value).strip())
 
 
 def spell_ids(values: Any) -> list[str]:

@@ -1,7 +1,5 @@
 """How large a user's file may be. ml-32m has 32 million rows in 0.9 GB."""
 
-from pathlib import Path
-
 from tastenet.errors import InputError
 
 LIMITS = {
@@ -15,6 +13,6 @@ LIMITS = {
 }
 
 
-def check_size(path: Path, unit: str, amount: int) -> None:
+def check_size(path: object, unit: str, amount: int) -> None:
     if amount > LIMITS[unit]:
         raise InputError(f"{path} holds more than the limit of {LIMITS[unit]:,} {unit}. Use a part of it.")

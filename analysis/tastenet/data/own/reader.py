@@ -1,195 +1,186 @@
-"""A user's files as one data set."""
+"""A user's files or DataFrames as one data set."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from pandas.api.types import union_categoricals
 
-from tastenet.data.characteristics import Characteristics, TagApplications, genres_and_decades
 from tastenet.data.dataset import Dataset, assemble
 from tastenet.data.movielens import split_year
-from tastenet.data.own import table as names
-from tastenet.data.own.cells import Frame
-from tastenet.data.own.described import from_columns, read_characteristics
-from tastenet.data.own.films import film_rows, open_table, read_movies
-from tastenet.data.own.layouts import Reading, read_ratings
-from tastenet.data.own.sentinels import screen
-from tastenet.data.own.settings import ReadingSettings
+from tastenet.data.own.cells import Cells, frame_cells, read_cells
+from tastenet.data.own.described import from_columns, read_characteristics, read_tags
+from tastenet.data.own.films import SET_MOVIE_COLUMNS, film_rows, read_movies
+from tastenet.data.own.layouts import Reading, complete_times, read_ratings
+from tastenet.data.own.roles import ROLES, is_header
+from tastenet.data.own.scales import screen
+from tastenet.data.own.settings import ReadingSettings, setting
+from tastenet.data.own.table import Table, find_roles, find_table, names_columns
 from tastenet.data.own.times import read_times
 from tastenet.data.own.values import read_ids, shown
 from tastenet.errors import InputError
 
+Source = pd.DataFrame | str | PathLike[str]
 IDS = ("user_id", "movie_id")
-IN_BOTH = "also in the test file"
 
 
 def read_own(
-    ratings: Any,
+    ratings: Source,
     settings: ReadingSettings | None = None,
     *,
-    movies: Any = None,
-    test: Any = None,
-    characteristics: Any = None,
-    tags: Any = None,
+    movies: Source | None = None,
+    test: Source | None = None,
+    characteristics: Source | None = None,
+    characteristic_names: str | PathLike[str] | Sequence[str] | None = None,
+    tags: Source | None = None,
     max_tags: int = 1000,
 ) -> Dataset:
-    """The rows of `test` become the given holdout. Any fault in a file is an `InputError`.
+    """The rows of `test` become the given holdout. Any fault in a table is an `InputError`.
 
-    The facts are `layout` (long or wide), `columns` (role: the column's name), `dropped` (reason: count),
-    `notes` (sentences, which may quote the file) and, with a film table, `movie_columns`.
+    `characteristic_names`, a list or a file with one a line, names the columns of a bare matrix.
+    The facts are `layout` (long, wide or matrix), `columns` (role: the column's name), `dropped` (reason:
+    count), `notes` (sentences on what was guessed and ignored) and, with a film table, `movie_columns`.
     """
-    settings = settings or ReadingSettings()
-    given = {
-        "ratings": ratings,
-        "items": movies,
-        "test": test,
-        "characteristics": characteristics,
-        "tags": tags,
-    }
-    ratings, movies, test, characteristics, tags = (_source(*pair) for pair in given.items())
-    reading = read_ratings(ratings, settings)
-    if test is not None:
-        reading = _with_holdout(reading, read_ratings(test, settings), test)
-    pa.default_memory_pool().release_unused()
-    wide = reading.layout == "wide"
-    real, scale, sentinels = screen(
-        reading.rows["rating"].to_numpy(),
-        settings if "rating" in reading.columns else ReadingSettings(),
-        ratings,
-        full_grid=wide and not reading.blank_cells,
-        has_blanks=wide and reading.blank_cells > 0,
-    )
-    reading.rows = reading.rows if real.all() else reading.rows[real]
-    dropped = Counter(reading.dropped) + Counter(sentinels)
-    if test is not None:
-        leaking = _leaking(reading.rows)
-        reading.rows, dropped[IN_BOTH] = reading.rows[~leaking], int(leaking.sum())
-
-    # The sheet, columns and codes that were set describe the ratings, not the files about films.
-    general = ReadingSettings(encoding=settings.encoding, decimal=settings.decimal)
-    rated = pd.Index(np.asarray(reading.rows["movie_id"].unique()), dtype="str")
-    facts: dict = {"layout": reading.layout, "columns": reading.columns, "notes": reading.notes}
-    catalogue, numbers = reading.movies, pd.DataFrame()
+    settings, notes = settings or ReadingSettings(), list[str]()
+    if tags is not None and characteristics is not None:
+        raise InputError("Films are described by tags or by characteristics. Give one of the two.")
+    # The sheet, separator and codes that were set describe the ratings, not the tables about films.
+    general = settings.model_copy(update={"sheet": None, "separator": None, "missing": ()})
+    data = _read_rated(ratings, test, settings, notes)
     if movies is not None:
-        catalogue, numbers, facts["movie_columns"] = read_movies(movies, general)
-        catalogue = _under_rated_ids(catalogue, rated, movies)
-    elif catalogue is not None:
-        catalogue = catalogue[catalogue["movie_id"].isin(rated)]
-    untitled = rated if catalogue is None else rated.difference(catalogue["movie_id"])
-    if movies is not None and len(untitled):
-        reading.notes.append(f"The table of films lacks {len(untitled):,} of the {len(rated):,} rated films.")
-    dated = untitled[untitled.str.endswith(")")]  # ids such as "Heat (1995)"
-    from_ids = split_year(pd.DataFrame({"movie_id": dated, "title": dated}))
-    everything = pd.concat([catalogue, from_ids], ignore_index=True)
-
-    data = assemble(reading.rows, everything, scale=scale)
-    _refuse_empty(data, ratings, test)
-    facts["dropped"] = dict(dropped + Counter(data.facts["dropped"]))
-    description = data.description
+        catalogue, table, roles = read_movies(_open(movies, "items", general, notes), general)
+        data.facts["movie_columns"] = {role: table.name(place) for role, place in roles.items()}
+        data, movie = _with_films(data, catalogue, table)
+        if characteristics is None and tags is None:
+            own = from_columns(table, [*roles.values()], movie, data.n_movies, general)
+            data = replace(data, description=own.beside(data.characteristics)) if own.names else data
+        else:
+            table.ignore(roles.values())
+    if isinstance(characteristic_names, str | PathLike):
+        lines = read_cells(Path(characteristic_names), general.model_copy(update={"separator": "\t"}))
+        characteristic_names = [row[-1] for row in lines.rows()]
     if characteristics is not None:
-        description = read_characteristics(characteristics, general, data.movies)
-    elif tags is not None:
-        table, roles = _with_roles(
-            tags, {"user": names.USER, "movie": names.FILM, "tag": ("tags?",)}, ("movie", "tag")
-        )
-        text = {role: pd.Series(read_ids(table[place], tags)).astype("str") for role, place in roles.items()}
-        tagger = text.get("user", pd.Series(np.arange(len(table))).astype("str"))
-        user = pd.Index(data.users["user_id"]).get_indexer(tagger) if "user" in text else -1
-        movie = pd.Index(data.movies["movie_id"]).get_indexer(text["movie"])
-        applied = pd.DataFrame({"user": user, "movie": movie, "tagger": tagger, "tag": text["tag"]})
-        description = TagApplications(applied[movie >= 0].dropna(), data.n_movies, max_tags)
-    elif catalogue is not None and not numbers.empty:
-        own = from_columns(numbers, film_rows(pd.Index(catalogue["movie_id"]), data.movies), data.n_movies)
-        usual = genres_and_decades(data.movies)
-        new = [name not in own.names for name in usual.names]
-        labels = [*own.names, *(name for name in usual.names if name not in own.names)]
-        description = Characteristics("own", labels, np.hstack([own.relevance, usual.relevance[:, new]]))
-    return replace(data, description=description, facts=facts)
+        cells = _open(characteristics, "characteristics", general, notes)
+        description = read_characteristics(cells, general, data, characteristic_names, max_tags)
+        data = replace(data, description=description)
+    if tags is not None:
+        data = replace(data, description=read_tags(_open(tags, "tags", general, notes), data, max_tags))
+    return data
 
 
-def read_pairs(pairs: Any, settings: ReadingSettings | None = None) -> pd.DataFrame:
+def read_pairs(pairs: Source, settings: ReadingSettings | None = None) -> pd.DataFrame:
     """`user` and `item` as text and, if the table has times, `timestamp` in seconds, in the table's order."""
-    source = _source("pairs", pairs)
-    table, roles = _with_roles(
-        source, {"user": names.USER, "item": names.FILM, "time": names.TIME}, ("user", "item")
-    )
-    rows = pd.DataFrame(
-        {role: pd.Series(read_ids(table[roles[role]], source)).astype("str") for role in ("user", "item")}
-    )
-    if "time" in roles:
-        rows["timestamp"] = read_times(table[roles["time"]], settings and settings.day_first, source).astype(
-            np.int64
-        )
+    settings = settings or ReadingSettings()
+    given = (settings.columns or ())[:2]
+    table = find_table(_open(pairs, "pairs", settings, []), lambda row: is_header(row, given))
+    roles, path = find_roles(table.header, ROLES), table.cells.path
+    if names_columns(table.header, given) or not roles.keys() >= {"user", "movie"}:
+        if not given and (any(table.header) or table.width < 2):
+            advice = f"Rename them, or set {setting('columns', 'USER', 'ITEM')}"
+            raise InputError(f"{path} needs the columns user and item, and has {table.listing()}. {advice}.")
+        roles |= table.places(ROLES, given or ("1", "2"))
+    user, item = (read_ids(table[roles[role]], path) for role in ("user", "movie"))
+    if (nameless := user.isna() | item.isna()).any():
+        raise table.cells.fault(int(nameless.argmax()), "the user or the item is missing. Drop the row.")
+    rows = pd.DataFrame({"user": user, "item": item}).astype("str")
+    if "time" in roles and len(rows):
+        seconds = read_times(table[roles["time"]], settings.day_first, path)
+        if (times := complete_times(seconds, user, ~nameless, table.cells)) is not None:
+            rows["timestamp"] = times
     return rows
 
 
-def _with_roles(
-    source: Any, known: names.Names, needed: tuple[str, ...]
-) -> tuple[names.Table, dict[str, int]]:
-    table = open_table(source, ReadingSettings(), {"id": names.FILM, **known})
-    roles = names.find_roles(table.header, known)
-    if not roles.keys() >= set(needed):
-        raise InputError(f"{source} needs columns called {' and '.join(needed)}. It has {table.listing()}.")
-    return table, roles
+def _open(source: Source, name: str, settings: ReadingSettings, notes: list[str]) -> Cells:
+    if isinstance(source, pd.DataFrame):
+        return replace(frame_cells(source, f"`{name}`"), notes=notes)
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"{name} must be a DataFrame or a file's path, not a {type(source).__name__}.")
+    cells = read_cells(Path(source).expanduser(), settings)
+    notes += cells.notes
+    return replace(cells, notes=notes)
 
 
-def _source(name: str, table: Any) -> Any:
-    if isinstance(table, pd.DataFrame):
-        return Frame(table, f"The table given as {name}")
-    return None if table is None else Path(table)
+def _read_rated(ratings: Source, test: Source | None, settings: ReadingSettings, notes: list[str]) -> Dataset:
+    cells = _open(ratings, "ratings", settings, notes)
+    reading, cells = read_ratings(cells, settings), cells.select([])  # which frees the text
+    if test is not None:
+        held = _open(test, "test", settings, notes)
+        reading = _with_holdout(reading, read_ratings(held, settings), held)
+    rows, settings = reading.rows, settings if "rating" in reading.columns else ReadingSettings()
+    real, scale, sentinels = screen(
+        rows["rating"].to_numpy(), settings, cells, reading.blank_cells, reading.unrated
+    )
+    if reading.layout == "matrix":
+        sentinels.pop("sentinel rating of 0", None)  # its empty cells
+    rows, dropped = rows if real.all() else rows[real], Counter(reading.dropped) + Counter(sentinels)
+    if test is not None:
+        user, movie = (rows[name].cat.codes.to_numpy(np.int64) for name in IDS)
+        pairs, is_held = pd.Index(user << 32 | movie), rows["given_holdout"].to_numpy()
+        leaking = pairs.isin(pairs[is_held]) & ~is_held
+        rows, dropped["also in the test file"] = rows[~leaking], int(leaking.sum())
+    data = assemble(rows, scale=scale)
+    if not len(data.ratings):
+        raise InputError(f"{cells.path} has no rating left: each user rated each film twice, differently.")
+    if data.given_holdout is not None and data.given_holdout.all():
+        raise InputError(
+            f"Every rating in {cells.path} is also in {held.path}, so none is left to learn from."
+        )
+    if data.given_holdout is not None and not data.given_holdout.any():
+        raise InputError(f"{held.path} has no usable rating.")
+    ids = data.movies["movie_id"]
+    dated = ids[ids.str.endswith(")")]  # ids such as "Heat (1995)"
+    described = pd.concat([reading.movies, split_year(pd.DataFrame({"movie_id": dated, "title": dated}))])
+    described = described[pd.Index(ids).get_indexer(described["movie_id"]) >= 0].drop_duplicates("movie_id")
+    facts = {"layout": reading.layout, "columns": reading.columns, "notes": notes}
+    data = replace(data, facts=facts | {"dropped": dict(dropped + Counter(data.facts["dropped"]))})
+    return data.with_movies(described) if len(described) else data
 
 
-def _with_holdout(train: Reading, test: Reading, path: Path) -> Reading:
+def _with_holdout(train: Reading, test: Reading, held: Cells) -> Reading:
     if ("rating" in train.columns) != ("rating" in test.columns):
-        raise InputError(f"{path} and the ratings must both have a column of ratings, or neither.")
+        raise InputError(f"{held.path} and the ratings must both have a column of ratings, or neither.")
+    if train.layout == "matrix" and train.columns != test.columns:
+        raise InputError(f"{held.path} and the ratings have no ids, so they need the same number of columns.")
     parts = (train.rows, test.rows)
     columns = {name: union_categoricals([rows[name] for rows in parts]) for name in IDS}
-    notes = [*train.notes, *(f"Test file: {note}" for note in test.notes)]
     for name in ("rating", "timestamp"):
         if all(name in rows for rows in parts):
             columns[name] = np.concatenate([rows[name] for rows in parts])
         elif any(name in rows for rows in parts):
-            notes.append("Times are not used: only one of the ratings and the test file has them.")
+            held.note("Ignored", "all times, since only one of this table and the ratings has them.")
             train.columns.pop("time", None)
     columns["given_holdout"] = np.arange(sum(map(len, parts))) >= len(train.rows)
     described = [reading.movies for reading in (train, test) if reading.movies is not None]
-    return replace(
-        train,
-        rows=pd.DataFrame(columns, copy=False),
-        dropped=Counter(train.dropped) + Counter(test.dropped),
-        notes=notes,
-        movies=pd.concat(described).drop_duplicates("movie_id") if described else None,
-    )
+    rows, dropped = pd.DataFrame(columns, copy=False), Counter(train.dropped) + Counter(test.dropped)
+    return replace(train, rows=rows, dropped=dropped, movies=pd.concat(described) if described else None)
 
 
-def _leaking(rows: pd.DataFrame) -> np.ndarray:
-    """The training rows whose user and film are also in the holdout."""
-    user, movie = (rows[name].cat.codes.to_numpy(np.int64) for name in IDS)
-    pairs, held = pd.Index(user << 32 | movie), rows["given_holdout"].to_numpy()
-    return pairs.isin(pairs[held]) & ~held
-
-
-def _under_rated_ids(catalogue: pd.DataFrame, rated: pd.Index, path: Path) -> pd.DataFrame:
-    """Where the ratings name films by title, the film table takes those titles as its ids."""
-    rows = film_rows(rated, catalogue)
-    if (rows < 0).all():
+def _with_films(data: Dataset, rows: pd.DataFrame, table: Table) -> tuple[Dataset, np.ndarray]:
+    """The data with the table's films, and each row's film. Several rows may list one film's genres."""
+    films = rows.drop(columns="genres", errors="ignore").drop_duplicates()
+    if (again := films["movie_id"].duplicated()).any():
+        film = shown(films["movie_id"][again.idxmax()])
+        raise table.cells.fault(again.idxmax(), f"the film {film} has two rows that differ. Keep one.")
+    if "genres" in rows:
+        listed = rows[["movie_id", "genres"]].drop_duplicates().set_index("movie_id")["genres"]
+        if not listed.index.is_unique:
+            lists = listed.groupby(level=0).agg("|".join).str.split("|")
+            listed = lists.map(lambda genres: "|".join(sorted(set(genres) - {""})))
+        films["genres"] = films["movie_id"].map(listed).astype("str")
+    rated, ids = pd.Index(data.movies["movie_id"]), films["movie_id"].to_numpy(object, copy=True)
+    found = film_rows(rated, films)
+    if (found < 0).all():
         raise InputError(
-            f"{path} describes none of the rated films, such as {shown(rated[0])}. Use the same ids in both."
+            f"{table.cells.path} describes none of the rated films, such as {shown(rated[0])}. "
+            f"Use the same ids in both, or set {SET_MOVIE_COLUMNS}."
         )
-    ids = catalogue["movie_id"].to_numpy(object, copy=True)
-    ids[rows[rows >= 0]] = rated[rows >= 0]
-    return catalogue.assign(movie_id=pd.array(ids, "str"))
-
-
-def _refuse_empty(data: Dataset, ratings: Path, test: Path | None) -> None:
-    if not len(data.ratings):
-        raise InputError(f"{ratings} has no rating left: each user rated each film twice, differently.")
-    if data.given_holdout is not None and data.given_holdout.all():
-        raise InputError(f"Every rating in {ratings} is also in {test}, so none is left to learn from.")
-    if data.given_holdout is not None and not data.given_holdout.any():
-        raise InputError(f"{test} has no usable rating.")
+    if (found < 0).any():
+        table.cells.note("Missing", f"{(found < 0).sum():,} of the {len(rated):,} rated films.")
+    place = pd.Index(ids).get_indexer(rows["movie_id"])
+    ids[found[found >= 0]] = rated[found >= 0]  # ratings that name films by title keep those ids
+    data = data.with_movies(pd.concat([films.assign(movie_id=pd.array(ids, "str")), data.movies[found < 0]]))
+    return data, pd.Index(data.movies["movie_id"]).get_indexer(ids)[place]

@@ -14,12 +14,15 @@ class ReadingSettings(StrictSettings):
     """Each is worked out from the file unless it is given."""
 
     layout: Annotated[
-        Literal["long", "wide", "wide_by_film"] | None,
-        Field(description="a row for each rating (long), each user (wide) or each film (wide_by_film)"),
+        Literal["long", "wide", "wide_by_film", "matrix"] | None,
+        Field(description="a row for each rating (long), user (wide; matrix if there are no ids) or film"),
     ] = None
     columns: Annotated[
         tuple[str, ...] | None,
         Field(description="the user, film, rating and time columns, by name or number; 'none' skips one"),
+    ] = None
+    movie_columns: Annotated[
+        tuple[str, ...] | None, Field(description="the film table's id, title, year and genres, likewise")
     ] = None
     scale: Annotated[
         tuple[FiniteFloat, FiniteFloat] | None,
@@ -34,7 +37,7 @@ class ReadingSettings(StrictSettings):
     encoding: Annotated[str | None, Field(description="the text's encoding, such as cp1251")] = None
     sheet: Annotated[str | None, Field(description="the workbook's sheet, by name or number")] = None
 
-    @field_validator("columns", "missing", mode="before")
+    @field_validator("columns", "movie_columns", "missing", mode="before")
     @classmethod
     def _as_texts(cls, value: Any) -> Any:
         values = value if isinstance(value, list | tuple) else [value]
@@ -45,11 +48,11 @@ class ReadingSettings(StrictSettings):
     def _as_text(cls, value: Any) -> Any:
         return str(value) if isinstance(value, int | float) else value
 
-    @field_validator("columns")
+    @field_validator("columns", "movie_columns")
     @classmethod
     def _two_to_four(cls, columns: tuple[str, ...] | None) -> tuple[str, ...] | None:
         if columns is not None and not 2 <= len(columns) <= 4:
-            raise ValueError("give the user and film columns, then optionally the rating and the time")
+            raise ValueError("give two to four columns")
         return columns
 
     @field_validator("scale")
@@ -79,5 +82,5 @@ class ReadingSettings(StrictSettings):
 def setting(name: str, *values: object) -> str:
     """A setting as both the workflow and the command take it: "scale=[1,10] (--scale 1 10)"."""
     words = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]
-    listed = f"[{','.join(words)}]" if name in ("columns", "scale", "missing") else words[0]
+    listed = f"[{','.join(words)}]" if name in ("columns", "movie_columns", "scale", "missing") else words[0]
     return f"{name}={listed} (--{name.replace('_', '-')} {' '.join(words)})"

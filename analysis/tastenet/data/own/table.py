@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tastenet.data.own.cells import Cells, filled
-from tastenet.data.own.values import is_blank, is_number, mostly_numbers, shown
+from tastenet.data.own.cells import Cells
+from tastenet.data.own.values import as_text, filled, is_blank, is_number, mostly_numbers, shown
+from tastenet.errors import InputError
 
 HEAD_ROWS = 50
 SAMPLE_ROWS = 200
@@ -23,7 +24,7 @@ _PERSON = (
     "(user|customer|cust|critic|reviewer|rater|viewer|member|person|respondent|participant|subject|student"
     "|profile|account|client|visitor|reader|benutzer|nutzer|utilisateur|usuario|utente)s?"
 )
-_FILM = "(movie|film|item|product|book|anime|joke|show|video|content|business|work|pelicula|filme)s?"
+_FILM = "(movie|film|item|product|book|anime|joke|show|video|content|business|work|artist|pelicula|filme)s?"
 USER = (f"{_PERSON}{_ID}|id{_PERSON}|uid", f"{_PERSON}|u", f"{_PERSON}name|author(id)?")
 TITLE = (f"({_FILM}|primary|english)?title|{_FILM}name|titel|titre|titulo|titolo",)
 FILM_ID = (f"{_FILM}{_ID}|id{_FILM}|[im]id|titleid|movielensid", f"{_FILM}|i|asin|isbn")
@@ -38,7 +39,10 @@ TIME = (
     "(date|time)rated|rat(ed|ing)(at|on|date|time)|(review|watch|watched)date|(created|updated|watched)(at|on)",
     "date|datum|fecha|when|day|t",
 )
-YEAR = (f"({_FILM}|release|start)?year|yearofrelease|jahr|annee|ano|anno", "released?(date)?")
+YEAR = (
+    f"({_FILM}|release|start|.*publication)?year|yearof(release|publication)|jahr|annee|ano|anno",
+    "released?(date)?",
+)
 GENRES = (f"({_FILM})?genres?(list|names)?", "categor(y|ies)|generos?")
 IMDB = ("imdb(id)?|t?const",)
 TMDB = ("tmdb(id)?",)
@@ -90,28 +94,57 @@ class Table:
         return len(self.header)
 
     def name(self, place: int) -> str:
-        return self.header[place] or f"column {place + 1}"
+        return self.header[place] or f"column {self.cells.number(place)}"
 
-    def listing(self) -> str:
-        return ", ".join(shown(self.name(place)) for place in range(min(self.width, 8)))
+    def listing(self, places: Sequence[int] | None = None) -> str:
+        places = range(self.width) if places is None else places
+        more = f" and {len(places) - 8:,} more" if len(places) > 8 else ""
+        return ", ".join(shown(self.name(place)) for place in places[:8]) + more
+
+    def text(self, place: int) -> pd.Series:
+        return as_text(self[place]).to_pandas().astype("str")
 
     def sample(self, place: int) -> list[str]:
         """Some of the column's cells, from all over the file."""
-        return self[place].take(self._sampled).to_pylist()
-
-    @cached_property
-    def _sampled(self) -> pa.Array:
-        return pa.array(np.linspace(0, len(self) - 1, min(len(self), SAMPLE_ROWS)).astype(int))
+        rows = np.linspace(0, len(self) - 1, min(len(self), SAMPLE_ROWS)).astype(int)
+        return as_text(self[place].take(rows)).to_pylist()
 
     def repeats(self, place: int) -> bool:
-        given = self[place].filter(filled(self[place]))
-        return pc.count_distinct(given).as_py() < len(given)
+        given = self.text(place)
+        return not given[given != ""].is_unique
+
+    def keep(self, rows: np.ndarray) -> "Table":
+        return Table(self.header, self.cells.keep(rows))
+
+    def headed(self) -> "Table":
+        """With its first row as the header."""
+        return Table(self.cells.rows(1)[0], self.cells.below(1))
+
+    def places(self, roles: Iterable[str], columns: Sequence[str]) -> dict[str, int]:
+        """The places of the columns that a setting gives by name or number."""
+        places = {str(self.cells.number(place)): place for place in range(self.width)}
+        places |= {
+            spell(name): place for spell in (key, str) for place, name in enumerate(self.header) if name
+        }
+        given = {role: name for role, name in zip(roles, columns, strict=False) if name.lower() != "none"}
+        for name in given.values():
+            if name not in places and key(name) not in places:
+                raise InputError(f"{self.cells.path} has no column {shown(name)}, only {self.listing()}.")
+        found = {role: places[name if name in places else key(name)] for role, name in given.items()}
+        if len(set(found.values())) < len(found) or columns[0].lower() == "none":
+            raise InputError(f"The columns set for {self.cells.path} must differ, and the first is needed.")
+        return found
+
+    def ignore(self, used: Iterable[int]) -> None:
+        """Tells the user of the other columns."""
+        if others := sorted(set(range(self.width)) - set(used)):
+            self.cells.note("Ignored", f"{self.listing(others)}.")
 
     def refuse_overflow(self) -> None:
         """A row with more cells than the rest has a stray separator, and its cells cannot be trusted."""
-        has_text = filled(self[self.width - 1])
-        if self.header[-1] or not self.cells.separator or not has_text.any():
+        if not self.cells.separator or self.header[-1]:
             return
+        has_text = filled(self[self.width - 1])
         if has_text.mean() < 0.5 or (any(self.header) and mostly_numbers(self.sample(self.width - 1))):
             raise self.cells.fault(
                 int(has_text.argmax()),
@@ -126,18 +159,31 @@ def find_table(cells: Cells, is_header: Callable[[Sequence[str]], bool]) -> Tabl
     The header is the first row that `is_header` accepts. Failing that, the first full row is the header
     if it labels the users or films, has words above numbers, or has no corner.
     """
+    if cells.names is not None:
+        return Table(cells.names, cells)
     head = cells.rows(HEAD_ROWS if len(cells.columns) < 1000 else 10)
     start = next((place for place, row in enumerate(head) if is_header(row)), None)
     if start is None:
         start = _first_full_row(head)
-        if not _heads(head[start], head[start + 1 :]):
-            return _trimmed(("",) * len(cells.columns), cells.below(start))
+    headed = is_header(head[start]) or _heads(head[start], head[start + 1 :])
+    if start:
+        cells.note(
+            "Ignored", f"the {start} line{'s' * (start > 1)} above the table, from {shown(max(head[0]))}."
+        )
+    if not headed:
+        return _trimmed(("",) * len(cells.columns), cells.below(start))
     header, body = head[start], cells.below(start + 1)
     copies = np.ones(len(body), bool)
     for name, column in zip(header, body.columns, strict=True):
         if copies.any():
             copies &= pc.equal(column, name).to_numpy()
     return _trimmed(header, body.keep(~copies))
+
+
+def names_columns(row: Sequence[str], columns: Sequence[str] | None) -> bool:
+    """Whether the row holds the names that a setting gives."""
+    named = {key(name) for name in columns or () if not name.isdecimal() and name.lower() != "none"}
+    return bool(named) and named <= set(map(key, row))
 
 
 def _first_full_row(head: list[tuple[str, ...]]) -> int:
@@ -175,7 +221,5 @@ def _heads(row: Sequence[str], below: list[tuple[str, ...]]) -> bool:
 
 def _trimmed(header: tuple[str, ...], body: Cells) -> Table:
     """Drops columns that only a title filled."""
-    used = [place for place, name in enumerate(header) if name or filled(body.columns[place]).any()]
-    header = tuple(header[place] for place in used)
-    body = Cells(body.path, [body.columns[place] for place in used], body.lines, body.separator, body.sheet)
-    return Table(header, body)
+    used = [place for place, name in enumerate(header) if name or body.has_text(place)]
+    return Table(tuple(header[place] for place in used), body.select(used))

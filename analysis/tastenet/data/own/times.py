@@ -1,9 +1,7 @@
 """Unix seconds from the usual spellings of a date or time. Times with no zone count as UTC."""
 
 import warnings
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tastenet.data.own.settings import setting
-from tastenet.data.own.values import BLANKS, distinct, number, shown
+from tastenet.data.own.values import BLANKS, cast, distinct, is_numeric, number, shown
 from tastenet.errors import InputError
 
 DAY = 86_400
@@ -24,16 +22,17 @@ CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 FORMATS = ("ISO8601", *(date + clock for date in DATES for clock in CLOCKS), "mixed")
 
 
-def read_times(column: pa.ChunkedArray, day_first: bool | None, path: Path) -> np.ndarray:
-    """Seconds as floating point, NaN where a cell holds no time."""
-    column = pc.if_else(pc.equal(column, ""), None, column)
-    with suppress(pa.ArrowInvalid):
-        column[:1000].cast(pa.float64())  # a failing cast is slow, so it is tried on a few rows first
-        return _from_numbers(column.cast(pa.float64()).to_numpy())
-    with suppress(pa.ArrowInvalid):
-        column[:1000].cast(pa.timestamp("s"))
-        return column.cast(pa.timestamp("s")).cast(pa.int64()).to_numpy().astype(float)
-    codes, texts = distinct(column.fill_null(""))
+def read_times(column: pa.ChunkedArray, day_first: bool | None, path: object) -> np.ndarray:
+    """Seconds, with NaN where a cell holds no time."""
+    is_text = pa.types.is_string(column.type)
+    numbers = cast(column, pa.int64()) or cast(column, pa.float64()) if is_text else None
+    if numbers or is_numeric(column):
+        return _from_numbers((numbers or column).to_numpy())
+    if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
+        return column.cast(pa.timestamp("s"), safe=False).cast(pa.int64()).to_numpy()
+    if is_text and (dates := cast(column, pa.timestamp("s"))):
+        return dates.cast(pa.int64()).to_numpy()
+    codes, texts = distinct(column)
     spellings = texts.to_pandas().str.replace("[\\s\xa0\u202f]+", " ", regex=True)
     spellings = spellings[~spellings.str.lower().isin(BLANKS)]
     numeric = spellings.str.fullmatch(r"\d+([.,]\d+)?([eE]\+?\d+)?|\d{1,3}([,. '’]\d{3})+([.,]\d+)?")
@@ -45,10 +44,11 @@ def read_times(column: pa.ChunkedArray, day_first: bool | None, path: Path) -> n
 
 def _from_numbers(values: np.ndarray) -> np.ndarray:
     """Seconds or finer units since 1970, years, YYYYMMDD, or a spreadsheet's days. Small counts stay."""
-    values = np.where(np.isfinite(values), values, np.nan)
+    if values.dtype.kind == "f":
+        values = np.where(np.isfinite(values), values, np.nan)
     if np.isnan(values).all():
         return values
-    low, high = np.nanmin(values), np.nanmax(values)
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
     for least, most, spelling in ((1900, 2100, "%Y"), (19e6, 21e6, "%Y%m%d"), (19e12, 21e12, "%Y%m%d%H%M%S")):
         if least <= low and high <= most:
             dates = pd.to_datetime(
@@ -57,13 +57,13 @@ def _from_numbers(values: np.ndarray) -> np.ndarray:
             if dates.count() == np.isfinite(values).sum():
                 return _seconds(dates)
     if low >= SPREADSHEET_EPOCH and high <= 3 * SPREADSHEET_EPOCH:
-        return np.round((values - SPREADSHEET_EPOCH) * DAY)
+        return np.round((values - float(SPREADSHEET_EPOCH)) * DAY)
     while max(high, -low) > LATEST:
-        values, low, high = values / 1000, low / 1000, high / 1000
-    return np.floor(values)
+        values, low, high = values // 1000, low / 1000, high / 1000
+    return values
 
 
-def _year_first(dates: pd.Series, day_first: bool | None, path: Path) -> pd.Series:
+def _year_first(dates: pd.Series, day_first: bool | None, path: object) -> pd.Series:
     """Rewrites 31/01/2024 or 1/31/24 as 2024-01-31. One order holds for the whole column."""
     ordered = dates[dates.str.match(DAY_AND_MONTH)]
     if ordered.empty:

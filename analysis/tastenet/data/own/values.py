@@ -1,15 +1,16 @@
-"""Ids and numbers from columns of text. Each distinct spelling is read once."""
+"""Ids and numbers from columns. Typed columns stay typed, and each distinct text is read once."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from pathlib import Path
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tastenet.data.own.ids import SAVED_AS_FLOAT
 from tastenet.data.own.settings import ReadingSettings, setting
 from tastenet.errors import InputError
 
@@ -20,13 +21,42 @@ BLANKS = frozenset([
 ])  # fmt: skip
 PLAIN_NUMBER = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$"
 WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+PADDING = " \t\r\n\u00a0\u202f\u200b\ufeff\x1a"
 LARGEST = 1e30  # fits a float32
 
 
+def is_numeric(column: pa.ChunkedArray) -> bool:
+    return pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
+
+
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Trimmed, and empty where a value is missing."""
+    return pc.utf8_trim(column.cast(pa.string()), PADDING).fill_null("")
+
+
+def filled(column: pa.ChunkedArray) -> np.ndarray:
+    return pc.binary_length(column).to_numpy() > 0
+
+
 def distinct(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
-    """Each row's place in the list of distinct texts, and that list."""
+    """Each row's place in a list of the column's texts, and that list."""
     encoded = column.dictionary_encode().combine_chunks()
-    return encoded.indices.to_numpy(), encoded.dictionary
+    values = encoded.dictionary
+    if pa.types.is_floating(values.type):
+        with suppress(pa.ArrowInvalid):  # Arrow would write a long id as 1.2e+11
+            values = pc.if_else(pc.less(pc.abs(values), 2.0**53), values, np.inf).cast(pa.int64())
+    return encoded.indices.fill_null(len(values)).to_numpy(), pa.concat_arrays(
+        [as_text(values), pa.array([""])]
+    )
+
+
+def cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | None:
+    """None unless every cell is of that kind."""
+    try:
+        column[:1000].cast(kind)  # a failing cast is slow, so it is tried on a few rows first
+        return column.cast(kind)
+    except pa.ArrowException:
+        return None
 
 
 def is_blank(text: str) -> bool:
@@ -38,7 +68,7 @@ def number(text: str, decimal: str | None = None) -> float:
     if stars := re.fullmatch(r"([★⭐*]*)☆*(½?)", text.replace("\ufe0f", "")):
         return len(stars[1]) + len(stars[2]) / 2 or np.nan
     text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d) ?(½|(?<= )1/2$)", ".5", text)).casefold()
-    text = re.sub(r"\s*((/|out of)\s*(5|10|20|100))?\s*(stars?|[★⭐*%])?$", "", text[:60]).lstrip("'")
+    text = re.sub(r"\s*((/|out of)\s*([4-9]|[1-9]\d+))?\s*(stars?|[★⭐*%])?$", "", text[:60]).lstrip("'")
     text = re.sub("^[−–]", "-", text)
     if re.fullmatch(r"[-+]?\d{1,3}([ '’]\d{3})+([.,]\d+)?", text):
         text = re.sub("[ '’]", "", text)
@@ -67,9 +97,14 @@ def mostly_numbers(texts: Sequence[str]) -> bool:
 
 
 def read_numbers(
-    column: pa.ChunkedArray, settings: ReadingSettings, path: Path
+    column: pa.ChunkedArray, settings: ReadingSettings, path: object, dtype: type = np.float64
 ) -> tuple[np.ndarray, np.ndarray]:
     """The numbers (NaN where there is none), and which cells are neither a number nor blank."""
+    if is_numeric(column):
+        with np.errstate(over="ignore"):
+            values = np.concatenate([part.to_numpy(False) for part in column.chunks] or [[]], dtype=dtype)
+        values[unreadable := np.isinf(values)] = np.nan
+        return values, unreadable
     codes, texts = distinct(column)
     plain = pc.match_substring_regex(texts, PLAIN_NUMBER).to_numpy(zero_copy_only=False)
     if settings.decimal == "comma":
@@ -92,29 +127,42 @@ def read_numbers(
     unreadable[~plain] = [text.casefold() not in blanks for text in others]
     unreadable[plain] = True
     values[np.abs(values) > LARGEST] = np.nan
-    return values[codes], (unreadable & np.isnan(values))[codes]
+    unreadable &= np.isnan(values)
+    return values.astype(dtype)[codes], unreadable[codes] if unreadable.any() else np.zeros(len(codes), bool)
 
 
-def read_ids(column: pa.ChunkedArray, path: Path) -> pd.Categorical:
-    """Ids as typed, and missing only where the cell is empty.
-
-    A column in which every id ends in ".0" was saved as floating point, and gets its whole numbers back.
-    """
+def read_ids(column: pa.ChunkedArray, path: object) -> pd.Categorical:
+    """Ids as `spell_id` spells them, and missing only where the cell is empty."""
+    if (counted := _small_whole_ids(column)) is not None:
+        return counted
     codes, texts = distinct(column)
     ids = pd.Index(texts.to_pandas(), dtype="str")
     rounded = ids[ids.str.fullmatch(r"\d[.,]\d+[eE]\+\d+")]
     if len(rounded):
-        raise InputError(
-            f"{path}: the id {rounded[0]!r} was rounded when it was saved. Save the column of ids as text."
-        )
+        raise InputError(f"{path}: the id {rounded[0]!r} was rounded. Save the column of ids as text.")
     swallowed = ids[ids.str.contains(r"\n.*[,;\t|].*[,;\t|]|[,;\t|].*\n.*[,;\t|]")]
     if len(swallowed):
         raise InputError(f"{path}: the id {shown(swallowed[0])} runs over several rows. Close its quote.")
-    if ids.str.fullmatch(r"(\d+\.0)?").all():
-        ids = ids.str.removesuffix(".0")
-    given = np.asarray(ids != "")
-    places = np.where(given, given.cumsum() - 1, -1).astype(np.int32)
-    return pd.Categorical.from_codes(places[codes], ids[given], validate=False)
+    places, ids = ids.str.replace(SAVED_AS_FLOAT, r"\1", regex=True).where(ids != "").factorize()
+    return pd.Categorical.from_codes(places.astype(np.int32)[codes], ids, validate=False)
+
+
+def _small_whole_ids(column: pa.ChunkedArray) -> pd.Categorical | None:
+    """The usual ids are numbered by counting, which is quicker than hashing."""
+    is_text = pa.types.is_string(column.type)
+    whole = cast(column, pa.int64()) if is_text or is_numeric(column) else None
+    if whole is None or whole.null_count or not len(whole):
+        return None
+    numbers = whole.to_numpy()
+    if numbers.view(np.uint64).max() > len(numbers):  # as unsigned, a negative number is vast
+        return None
+    counts = np.bincount(numbers)
+    ids = pd.Index(pa.array(np.flatnonzero(counts)).cast(pa.string()).to_pandas())
+    if is_text and counts[counts > 0] @ ids.str.len() != pc.sum(pc.binary_length(column)).as_py():
+        return None  # some are spelt like 007
+    return pd.Categorical.from_codes(
+        (np.cumsum(counts > 0, dtype=np.int32) - 1)[numbers], ids, validate=False
+    )
 
 
 def shown(text: str) -> str:

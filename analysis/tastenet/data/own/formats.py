@@ -1,5 +1,6 @@
-"""Workbooks and Parquet files as columns of the text that a CSV file would hold."""
+"""Workbooks, Parquet, JSON and DataFrames, each through its library."""
 
+import json
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -7,15 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tastenet.data.own.delimited import as_columns
+from tastenet.data.own.ids import spell_id
 from tastenet.data.own.limits import check_size
 from tastenet.data.own.settings import setting
 from tastenet.errors import InputError
-
-BATCH_ROWS = 2**18
 
 
 def read_workbook(path: Path, wanted: str | None) -> tuple[list[pa.ChunkedArray], str | None]:
@@ -55,21 +56,20 @@ def _sheet_rows(path: Path, sheet: Any) -> list[list[str]]:
     sheet.reset_dimensions()  # the declared size is often wrong, and may be vast
     rows, width, letters = [], 1, 0
     for values in sheet.iter_rows(values_only=True):
-        rows.append([_cell_text(value) for value in values])
+        rows.append(
+            [
+                spell_id(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
+                for cell in values
+            ]
+        )
         width, letters = max(width, len(values)), letters + sum(map(len, rows[-1]))
         check_size(path, "cells of workbook", len(rows) * width)
         check_size(path, "bytes of unpacked workbook", letters)
     return rows
 
 
-def _cell_text(value: Any) -> str:
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        value = int(value)
-    return "" if value is None else str(value)
-
-
-def read_parquet(path: Path) -> list[pa.ChunkedArray]:
-    """The column names come first, as a header. Sizes are checked before anything is expanded."""
+def read_parquet(path: Path) -> pd.DataFrame:
+    """Sizes are checked before anything is expanded, and repeated text stays in its dictionary."""
     import pyarrow.parquet as pq
 
     with _explained(path, "Parquet file"):
@@ -81,41 +81,51 @@ def read_parquet(path: Path) -> list[pa.ChunkedArray]:
         check_size(path, "cells", sum(part.num_values for part in parts))
         check_size(path, "bytes", sum(part.total_uncompressed_size for part in parts))
         with pq.ParquetFile(path, read_dictionary=[part.path_in_schema for part in parts]) as file:
-            names = file.schema_arrow.names
-            index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-            chunks = [[pa.array(["" if name.startswith("__index_level_") else name])] for name in names]
-            size = 0
-            for batch in file.iter_batches(BATCH_ROWS):
-                size += sum(map(_expanded_bytes, batch.columns))
-                check_size(path, "bytes", size)
-                for column, values in zip(chunks, batch.columns, strict=True):
-                    column.append(_array_text(values))
-    unnamed = len(names) <= 4 and names == [str(place) for place in range(len(names))]
-    index_first = sorted(range(len(names)), key=lambda place: names[place] not in index)
-    return [pa.chunked_array(chunks[place][unnamed:], pa.string()) for place in index_first]
+            table = file.read()
+        check_size(path, "bytes", sum(_expanded_bytes(chunk) for column in table for chunk in column.chunks))
+        return table.to_pandas(types_mapper=pd.ArrowDtype)
 
 
 def _expanded_bytes(values: pa.Array) -> int:
-    if pa.types.is_list(values.type) or pa.types.is_large_list(values.type):
+    if hasattr(values, "offsets"):  # lists
         return _expanded_bytes(values.flatten())
     if pa.types.is_dictionary(values.type):
         return pc.sum(pc.binary_length(values.dictionary.cast(pa.string())).take(values.indices)).as_py() or 0
     return values.nbytes
 
 
-def _array_text(values: pa.Array) -> pa.Array:
-    kind = values.type
-    if (pa.types.is_list(kind) or pa.types.is_large_list(kind)) and not pa.types.is_nested(kind.value_type):
-        return pc.binary_join(values.cast(pa.list_(pa.string())), "|").fill_null("")
-    if pa.types.is_nested(kind):
-        return pa.repeat("", len(values))
-    if pa.types.is_timestamp(kind):
-        values = values.cast(pa.timestamp("s"), safe=False)
-    elif pa.types.is_float64(kind):
-        whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), float(2**53)))
-        if pc.all(whole).as_py():  # Arrow would write a long id as 1.2e+11
-            values = values.cast(pa.int64())
-    return values.cast(pa.string()).fill_null("")
+def read_json(path: Path, data: bytes) -> pd.DataFrame:
+    """An array of objects, or an object on each line."""
+    import pyarrow.json
+
+    with _explained(path, "JSON file"):
+        if data.lstrip()[:1] == b"[":
+            return pd.json_normalize(json.loads(data))
+        return pyarrow.json.read_json(pa.BufferReader(data)).to_pandas(types_mapper=pd.ArrowDtype)
+
+
+def frame_columns(frame: pd.DataFrame) -> tuple[list[pa.ChunkedArray], tuple[str, ...]]:
+    """The columns and their names. An index comes first, unless it only numbers the rows."""
+    names = list(map(spell_id, frame.columns))
+    if names == list(map(str, range(len(names)))):  # what pandas calls the columns of a bare array
+        names = [""] * len(names)
+    columns = [values for _, values in frame.items()]
+    for level, name in reversed([*enumerate(frame.index.names)]):
+        index = frame.index.get_level_values(level)
+        if len(index) and name not in names and (name or not pd.api.types.is_integer_dtype(index)):
+            names, columns = [str(name or ""), *names], [index.to_series(), *columns]
+    return list(map(_column, columns)), tuple(names)
+
+
+def _column(values: pd.Series) -> pa.ChunkedArray:
+    try:
+        column = pa.chunked_array(pa.table([pa.array(values, from_pandas=True)], [""])[0])
+    except (pa.ArrowException, OverflowError):  # Python objects of several types
+        column = pa.chunked_array([values.map(spell_id, na_action="ignore").astype("str").fillna("")])
+    kind = column.type
+    if hasattr(kind, "value_field") and not pa.types.is_nested(kind.value_type):  # lists, as of genres
+        return pc.binary_join(column.cast(pa.list_(pa.string())), "|")
+    return pa.chunked_array([pa.repeat("", len(column))]) if pa.types.is_nested(kind) else column
 
 
 @contextmanager
