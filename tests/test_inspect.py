@@ -25,7 +25,7 @@ def test_json_and_text_say_what_was_understood(inspect):
         2,
         3,
         3,
-        [0.5, 4.5],
+        [0.5, 5],
     ]
     assert summary["dropped"] == {"sentinel rating of -1": 1}
     assert "1 sentinel rating of -1" in inspect(content)[1]

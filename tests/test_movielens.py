@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import releases
 import synthetic
-from tastenet.data import archive
+from tastenet.data import archive, movielens
 from tastenet.data.characteristics import TagApplications, merge_spellings
 from tastenet.data.dataset import Dataset, assemble
-from tastenet.data.download import download
+from tastenet.data.download import MIRROR, download
 from tastenet.data.movielens import read_genome, read_release, read_sample, read_tags, split_year
 from tastenet.data.ratings import Pairs
 from tastenet.data.releases import EXCERPT_FILMS
@@ -181,3 +181,37 @@ def test_the_excerpt_has_the_films_that_would_be_cut_from_the_whole_genome(real_
         sorted(pd.read_csv(real_data / "genome-excerpt/genome-scores.csv")["movieId"].unique())
         == EXCERPT_FILMS
     )
+
+
+@pytest.mark.parametrize(("cut", "what"), [("u.data", "ratings"), ("u.item", "films"), ("u1.test", "in u1")])
+def test_an_official_release_that_was_cut_short_is_refused(tmp_path, monkeypatch, cut, what):
+    members = releases.files("ml-100k")
+    members["u.item"] = members["u.item"].replace("Misérables, Les".encode("latin-1"), b"Toy Story")
+    rows = members["u.data"].splitlines(keepends=True)
+    rows = rows[: len(rows) // 5 * 5]
+    members |= {"u.data": b"".join(rows), "u1.test": b"".join(rows[::5])}
+    monkeypatch.setitem(movielens.SIZES, "ml-100k", movielens.Size(len(rows), members["u.item"].count(b"\n")))
+    (folder := tmp_path / "ml-100k").mkdir()
+    for name, content in members.items():
+        (folder / name).write_bytes(content)
+    assert len(read_release(folder).ratings) == len(rows)
+    (folder / cut).write_bytes(b"".join(members[cut].splitlines(keepends=True)[:-3]))
+    with pytest.raises(InputError, match=f"{what}.*official release has"):
+        read_release(folder)
+
+
+def test_a_release_that_is_known_to_change_needs_only_to_be_whole(tmp_path):
+    target, newer = tmp_path / "ml-latest-small.zip", releases.zipped("ml-25m")
+    for damaged in (b"<html>", newer[:200] + bytes(50) + newer[250:]):
+        with releases.serving({"a": damaged}) as url, pytest.raises(InputError, match="Could not download"):
+            download(f"{url}/a", target, "0" * 64)
+    with releases.serving({"a": newer}) as url:
+        download(f"{url}/a", target, "0" * 64)
+    assert target.read_bytes() == newer
+
+
+@pytest.mark.parametrize(("name", "mirrored"), [("ml-1m.zip", True), ("ml-25m.zip", False)])
+def test_a_failed_download_names_a_mirror_that_has_the_file(tmp_path, name, mirrored):
+    with releases.serving({}) as url, pytest.raises(InputError) as failure:
+        download(f"{url}/{name}", tmp_path / name, "0" * 64)
+    assert (f"{MIRROR}/{name}" in str(failure.value)) == mirrored

@@ -160,13 +160,16 @@ def assemble(
     user, users = _number(ratings["user_id"], users)
     movie, movies = _number(ratings["movie_id"], movies)
     movies = _completed(movies)
+    rating = ratings["rating"].to_numpy(np.float32)
     times = ratings["timestamp"].to_numpy(np.int64) if "timestamp" in ratings else None
-    rows = Ratings(user, movie, ratings["rating"].to_numpy(np.float32), timestamp=times)
-    order, rerated, dropped = _settle_repeats(rows, len(users), len(movies))
-    if order is None:  # pandas lends its arrays read-only
-        rows = replace(rows, rating=rows.rating.copy(), timestamp=None if times is None else times.copy())
-    kept = slice(None) if order is None else order
-    given = ratings["given_holdout"].to_numpy(bool, copy=True)[kept] if "given_holdout" in ratings else None
+    order = _sort_pairs(user, movie)
+
+    def in_order(column: np.ndarray) -> np.ndarray:
+        return column.copy() if order is None else column.take(order)  # pandas lends its arrays read-only
+
+    rows = Ratings(user, movie, in_order(rating), timestamp=None if times is None else in_order(times))
+    kept, rerated, dropped = _settle_repeats(rows)
+    given = in_order(ratings["given_holdout"].to_numpy(bool))[kept] if "given_holdout" in ratings else None
     scale = scale or Scale(float(ratings["rating"].min()), float(ratings["rating"].max()))
     description = genres_and_decades(movies)
     return Dataset(rows[kept], users, movies, scale, description, given, {"dropped": dropped}, rerated)
@@ -195,26 +198,42 @@ def _number(ids: pd.Series, described: pd.DataFrame | None) -> tuple[np.ndarray,
     return codes.astype(np.int32) if (numbers == np.arange(len(names))).all() else numbers[codes], table
 
 
-def _settle_repeats(
-    rows: Ratings, n_users: int, n_movies: int
-) -> tuple[np.ndarray | None, np.ndarray | None, dict[str, int]]:
-    """Sorted positions of the rows to keep (None for all, as they are), which were rerated, and the counts.
+def _sort_pairs(user: np.ndarray, movie: np.ndarray) -> np.ndarray | None:
+    """Sorts by user and then film, in place. Returns where each row came from, or None if none moved."""
+    if ((user[1:] > user[:-1]) | (user[1:] == user[:-1]) & (movie[1:] >= movie[:-1])).all():
+        return None
+    movie_bits, row_bits = int(movie.max()).bit_length(), len(user).bit_length()
+    keys = np.left_shift(user, movie_bits, dtype=np.int64)
+    keys |= movie
+    if int(user.max()).bit_length() + movie_bits + row_bits > 63:
+        order = np.argsort(keys)
+        keys = keys[order]
+    else:  # sort is four times as fast as argsort, so each key carries its row's number
+        order = np.arange(len(keys))
+        keys <<= row_bits
+        keys |= order
+        keys.sort()
+        np.bitwise_and(keys, (1 << row_bits) - 1, out=order)
+        keys >>= row_bits
+    np.right_shift(keys, movie_bits, out=user, casting="unsafe")
+    np.bitwise_and(keys, (1 << movie_bits) - 1, out=movie, casting="unsafe")
+    return order
+
+
+def _settle_repeats(rows: Ratings) -> tuple[np.ndarray | slice, np.ndarray | None, dict[str, int]]:
+    """Which of the sorted rows to keep, which of those were rerated, and the count of the rest by reason.
 
     Of equal repeats the earliest is kept, and of differing ones the latest. If no time says which that
     is, they all go.
     """
-    keys = np.multiply(rows.user, n_movies, dtype=np.int64)
-    keys += rows.movie
-    if (keys[1:] > keys[:-1]).all():
-        return None, None, {}
-    order = _sort(keys, n_users * n_movies)
-    if (keys[1:] != keys[:-1]).all():
-        return order, None, {}
-    times = np.zeros(len(keys), np.int8) if rows.timestamp is None else rows.timestamp
-    starts = np.flatnonzero(np.diff(keys, prepend=-1))
-    copies = np.diff(starts, append=len(keys))
-    repeated = np.repeat(copies > 1, copies)
-    order[repeated] = order[repeated][np.lexsort((times[order[repeated]], keys[repeated]))]
+    again = (rows.user[1:] == rows.user[:-1]) & (rows.movie[1:] == rows.movie[:-1])
+    if not again.any():
+        return slice(None), None, {}
+    times = np.zeros(len(rows), np.int8) if rows.timestamp is None else rows.timestamp
+    starts = np.flatnonzero(np.append(True, ~again))
+    copies, order = np.diff(starts, append=len(rows)), np.arange(len(rows))
+    repeated = np.flatnonzero(np.repeat(copies > 1, copies))
+    order[repeated] = repeated[np.lexsort((times[repeated], rows[repeated].keys()))]
     ends, rating, times = starts + copies - 1, rows.rating[order], times[order]
     differs = rating != np.repeat(rating[ends], copies)
     changed = np.logical_or.reduceat(differs, starts)
@@ -225,21 +244,6 @@ def _settle_repeats(
         "earlier rating of a pair that was rated again": int((copies[rerated] - 1).sum()),
         "pair rated more than once with different values": int(copies[undecided].sum()),
     }
-    kept, counts = order[np.where(changed, ends, starts)[~undecided]], {k: n for k, n in dropped.items() if n}
+    kept = order[np.where(changed, ends, starts)[~undecided]]
+    counts = {reason: count for reason, count in dropped.items() if count}
     return kept, rerated[~undecided] if rerated.any() else None, counts
-
-
-def _sort(keys: np.ndarray, bound: int) -> np.ndarray:
-    """Sorts keys below `bound` in place, and returns where each came from."""
-    bits = len(keys).bit_length()
-    if bound.bit_length() + bits > 63:
-        order = np.argsort(keys)
-        keys[:] = keys[order]
-        return order
-    # Sorting is four times as fast as argsort, so each key carries its position in its low bits.
-    keys <<= bits
-    keys |= np.arange(len(keys))
-    keys.sort()
-    order = keys & ((1 << bits) - 1)
-    keys >>= bits
-    return order

@@ -60,7 +60,7 @@ def read_release(path: Path) -> Dataset:
         raise InputError(f"{path} has no u.data, ratings.dat or ratings.csv: it is no MovieLens release.")
     if ratings.empty or ratings.isna().any(axis=None):
         raise InputError(f"The ratings in {path} are empty or cut short. Replace it and run again.")
-    if size := _official(path, len(ratings), len(movies)):
+    if size := _official(path, len(ratings), movies):
         _require(path, "ratings", len(ratings), size.ratings)
         _require(path, "films", len(movies), size.films)
         if "given_holdout" in ratings:
@@ -68,10 +68,11 @@ def read_release(path: Path) -> Dataset:
     return assemble(ratings, _tidy(split_year(movies)), users)
 
 
-def _official(path: Path, ratings: int, films: int) -> Size | None:
-    """The size of the release of this name. With neither count, it is another edition and not a cut one."""
+def _official(path: Path, ratings: int, movies: pd.DataFrame) -> Size | None:
+    """The size of the official release that this is, unless it is made up or another edition."""
     size = SIZES.get(path.name.removesuffix(".zip").replace("10M100K", "10m"))
-    return size if size and (ratings == size.ratings or films == size.films) else None
+    real = movies["title"][:1].str.startswith("Toy Story").any()  # film 1 in them all
+    return size if size and real and (ratings == size.ratings or len(movies) == size.films) else None
 
 
 def _require(path: Path, what: str, found: int, expected: int) -> None:
@@ -127,7 +128,7 @@ def read_tags(path: Path, data: Dataset, max_tags: int, *, same_users: bool) -> 
         with archive.open("tags.csv") as stream:
             names = ["tagger", "movie_id", "tag"]
             tags = pd.read_csv(stream, header=0, usecols=[0, 1, 2], names=names, dtype=str, na_filter=False)
-    if size := _official(path, len(data.ratings), data.n_movies):
+    if size := _official(path, len(data.ratings), data.movies):
         _require(path, "tags", len(tags), size.tags)
     tags["movie"] = _rows_of(tags["movie_id"], data.movies["movie_id"])
     tags["user"] = _rows_of(tags["tagger"], data.users["user_id"]) if same_users else UNRELATED_USER

@@ -31,7 +31,7 @@ class Cells:
     or column, and `numbers` says where each column stood. `notes` gathers what the user should be told.
     """
 
-    path: Path | str
+    path: Path
     columns: list[pa.ChunkedArray]
     lines: np.ndarray
     separator: str = ""
@@ -71,10 +71,10 @@ class Cells:
         return InputError(f"{self.path}, {self.line(row)}: {cause}")
 
     def note(self, kind: str, sentence: str) -> None:
-        self.notes.append(f"{kind} in {Path(self.path).name}: {sentence}")
+        self.notes.append(f"{kind} in {self.path.name}: {sentence}")
 
 
-def frame_cells(frame: pd.DataFrame, name: Path | str) -> Cells:
+def frame_cells(frame: pd.DataFrame, name: Path) -> Cells:
     columns, names = frame_columns(frame)
     return Cells(name, columns, np.arange(1, len(frame) + 1, dtype=np.int32), names=names)
 

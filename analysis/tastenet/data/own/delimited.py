@@ -76,7 +76,8 @@ def as_columns(rows: Sequence[Sequence[str]]) -> list[pa.ChunkedArray]:
 def _count(data: bytes, letter: str) -> int:
     """Several times faster than bytes.count."""
     codes = np.frombuffer(data if ord(letter) in data else b"", np.uint8)
-    return sum(np.count_nonzero(part == ord(letter)) for part in np.array_split(codes, len(codes) >> 18 | 1))
+    parts = np.array_split(codes, len(codes) >> 18 | 1)
+    return sum(int(np.count_nonzero(part == ord(letter))) for part in parts)
 
 
 def _prepared(data: bytes, separator: str) -> tuple[bytes, str, bool]:
@@ -116,12 +117,10 @@ def _find_separator(sample: bytes) -> str:
     if most < 0.5 and spaces[0] > most:
         return " "
     likely = [mark for mark, (share, _) in shares.items() if share >= 0.6 * most and share] or [","]
-    commas = shares[","]
-    if (likely[0] == "|" and commas >= shares["|"] and sample.count(b",") > sample.count(b"|")) or (
-        likely[0] in "|;" and min(np.subtract(commas, shares[likely[0]])) > 0
-    ):
-        return ","  # the bars or semicolons are inside a list of genres
-    return likely[0]
+    if likely[0] == "|" and shares[","] >= shares["|"] and sample.count(b",") > sample.count(b"|"):
+        return ","  # the bars are inside a list of genres
+    better = [mark for mark in likely if min(np.subtract(shares[mark], shares[likely[0]])) > 0]
+    return better[0] if better and likely[0] in "|;" else likely[0]
 
 
 def _split(path: object, data: bytes, mark: str, quoted: bool, width: int) -> list[pa.ChunkedArray]:

@@ -47,7 +47,8 @@ def from_columns(
 
     `movie` is each row's film, or -1. Each column is scaled on its own, and a missing value is 0.
     """
-    relevance, used, known = {}, list(used), movie >= 0
+    relevance: dict[str, tuple] = {}
+    used, known = list(used), movie >= 0
     by_user = "user" in find_roles(table.header, NAMES)  # a table of ratings, which has more than the films
     for place in (place for place in range(table.width) if place not in used):
         name, column = table.name(place), table[place]

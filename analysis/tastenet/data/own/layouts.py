@@ -112,6 +112,8 @@ def complete_times(
     seconds: np.ndarray, user: pd.Categorical, rows: np.ndarray, cells: Cells
 ) -> np.ndarray | None:
     """One of `rows` with no time gets its user's earliest, so that it does not pass for the future."""
+    if seconds.dtype.kind != "f":
+        return seconds
     untimed = np.isnan(seconds) & rows
     if untimed.any():
         lacking = (
@@ -123,7 +125,7 @@ def complete_times(
         cells.note("Guessed", f"{lacking} Each counts as its user's earliest.")
         earliest = pd.Series(seconds).groupby(user.codes).transform("min").fillna(np.nanmin(seconds))
         seconds = np.where(untimed, earliest, seconds)
-    return np.nan_to_num(seconds, copy=seconds.dtype.kind == "f").astype(np.int64, copy=False)
+    return np.nan_to_num(seconds).astype(np.int64)
 
 
 def _read_values(

@@ -24,7 +24,7 @@ from tastenet.data.own.times import read_times
 from tastenet.data.own.values import read_ids, shown
 from tastenet.errors import InputError
 
-Source = pd.DataFrame | str | PathLike[str]
+type Source = pd.DataFrame | str | PathLike[str]
 IDS = ("user_id", "movie_id")
 
 
@@ -96,7 +96,7 @@ def read_pairs(pairs: Source, settings: ReadingSettings | None = None) -> pd.Dat
 
 def _open(source: Source, name: str, settings: ReadingSettings, notes: list[str]) -> Cells:
     if isinstance(source, pd.DataFrame):
-        return replace(frame_cells(source, f"`{name}`"), notes=notes)
+        return replace(frame_cells(source, Path(f"`{name}`")), notes=notes)
     if not isinstance(source, str | PathLike):
         raise InputError(f"{name} must be a DataFrame or a file's path, not a {type(source).__name__}.")
     cells = read_cells(Path(source).expanduser(), settings)
@@ -127,10 +127,10 @@ def _read_rated(ratings: Source, test: Source | None, settings: ReadingSettings,
         raise InputError(f"{cells.path} has no rating left: each user rated each film twice, differently.")
     if data.given_holdout is not None and data.given_holdout.all():
         raise InputError(
-            f"Every rating in {cells.path} is also in {held.path}, so none is left to learn from."
+            f"Every rating in {cells.path} is also in the test table, so none is left to learn from."
         )
     if data.given_holdout is not None and not data.given_holdout.any():
-        raise InputError(f"{held.path} has no usable rating.")
+        raise InputError("The test table has no usable rating.")
     ids = data.movies["movie_id"]
     dated = ids[ids.str.endswith(")")]  # ids such as "Heat (1995)"
     described = pd.concat([reading.movies, split_year(pd.DataFrame({"movie_id": dated, "title": dated}))])

@@ -46,9 +46,9 @@ def _from_numbers(values: np.ndarray) -> np.ndarray:
     """Seconds or finer units since 1970, years, YYYYMMDD, or a spreadsheet's days. Small counts stay."""
     if values.dtype.kind == "f":
         values = np.where(np.isfinite(values), values, np.nan)
-    if np.isnan(values).all():
+    if not len(values):
         return values
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
     for least, most, spelling in ((1900, 2100, "%Y"), (19e6, 21e6, "%Y%m%d"), (19e12, 21e12, "%Y%m%d%H%M%S")):
         if least <= low and high <= most:
             dates = pd.to_datetime(

@@ -100,6 +100,7 @@ def read_numbers(
     column: pa.ChunkedArray, settings: ReadingSettings, path: object, dtype: type = np.float64
 ) -> tuple[np.ndarray, np.ndarray]:
     """The numbers (NaN where there is none), and which cells are neither a number nor blank."""
+    values: np.ndarray
     if is_numeric(column):
         with np.errstate(over="ignore"):
             values = np.concatenate([part.to_numpy(False) for part in column.chunks] or [[]], dtype=dtype)
