@@ -18,9 +18,9 @@ class Settings(StrictSettings):
     """A like counts `confidence` times as much as any other cell. Validation rows choose the penalty."""
 
     factors: int = Field(64, ge=1)
-    confidence: PositiveFloat = 2.0
+    confidence: PositiveFloat = 3
     iterations: int = Field(15, ge=1)
-    penalties: list[PositiveFloat] = Field(default=[1, 3, 10, 20, 40, 70, 120, 250], min_length=1)
+    penalties: list[PositiveFloat] = Field(default=[2, 5, 10, 20, 35, 55, 80, 120, 200], min_length=1)
     validation: float = Field(0.2, gt=0, lt=1)
 
 

@@ -21,10 +21,14 @@ class Settings(StrictSettings):
 
 def predict(problem: Problem, settings: Settings) -> Prediction:
     history, labels = problem.history, problem.labels
-    trial = ListValidation.of(history, labels, problem.seed, settings.validation)
-    solve = regression_solver(trial.inner, [likes(trial.inner, labels)], settings.max_films)
-    inputs = likes(trial.users, labels)
-    penalty = climb(settings.penalties, lambda penalty: trial.ndcg(solve(penalty).lists(trial.users, inputs)))
+    penalty = settings.penalties[0] if len(settings.penalties) == 1 else _best_penalty(problem, settings)
     inputs = likes(history, labels)
     model = regression_solver(history, [inputs], settings.max_films)(penalty)
     return Prediction(model.lists(history, inputs, problem.list_length), details=Result({"penalty": penalty}))
+
+
+def _best_penalty(problem: Problem, settings: Settings) -> float:
+    trial = ListValidation.of(problem.history, problem.labels, problem.seed, settings.validation)
+    solve = regression_solver(trial.inner, [likes(trial.inner, problem.labels)], settings.max_films)
+    inputs = likes(trial.users, problem.labels)
+    return climb(settings.penalties, lambda penalty: trial.ndcg(solve(penalty).lists(trial.users, inputs)))

@@ -34,11 +34,6 @@ class ItemRegression(Stored):
     def films(self) -> np.ndarray:
         return self.order[: len(self.weights)]
 
-    def scores(self, rows: np.ndarray) -> np.ndarray:
-        scores = np.zeros((len(rows), len(self.order)), np.float32)
-        scores[:, self.films] = np.maximum(rows @ self.weights, 0)
-        return scores
-
     def shortlist(
         self, inputs: np.ndarray, seen: np.ndarray, length: int, allowed: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:

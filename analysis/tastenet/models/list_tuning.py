@@ -16,7 +16,7 @@ from tastenet.models.lists import list_gains
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-VALIDATION_USERS = 10_000
+VALIDATION_USERS, VALIDATION_RATINGS = 10_000, 250_000  # enough to tell settings apart
 
 
 def likes(history: Dataset, labels: Labels) -> "csr_array":
@@ -43,7 +43,8 @@ class ListValidation:
     def of(cls, history: Dataset, labels: Labels, seed: int, share: float) -> "ListValidation":
         inner, hidden = history.hide(random_rows(history, share, seed, "validation", per_user=True))
         chosen = np.zeros(inner.n_users, bool)
-        chosen[random_users(inner, seed, "list validation")[:VALIDATION_USERS]] = True
+        panel = random_users(inner, seed, "list validation")[:VALIDATION_USERS]
+        chosen[panel[: 1 + np.searchsorted(inner.user_counts[panel].cumsum(), VALIDATION_RATINGS)]] = True
         hidden = hidden[chosen[hidden.user]]
         hidden = Ratings((np.cumsum(chosen, dtype=np.int32) - 1)[hidden.user], hidden.movie, hidden.rating)
         users = inner.keep(chosen[inner.ratings.user]).compact(keep_films=True)

@@ -32,7 +32,7 @@ class Settings(StrictSettings):
     library: Literal["myfm", "cmfrec"]
     rank: int = Field(16, ge=1)
     sweeps: int = Field(100, ge=1)
-    implicit: list[Literal["user", "movie"]] = ["user", "movie"]
+    implicit: list[Literal["user", "movie"]] = Field(default=["user", "movie"])
     side_information: bool = True
     likelihood: Literal["ordinal", "gaussian"] = "ordinal"
     burn_in: int = Field(10, ge=0)

@@ -1,38 +1,41 @@
-"""Ranks unseen films by (the score for watching) × (the taste network's chance of a like) ^ power.
+"""The lists of `tastenet recommend --rank watch`, for every user.
 
-The chance of liking a film if seen favours obscure masterpieces that few would choose to see.
+Films are ranked by (the chance of watching) × (the taste network's chance of a like) ^ power.
 """
 
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
 
-from tastenet.features.labels import UNLABELLED
-from tastenet.models.contract import Problem
-from tastenet.models.item_regression import ItemRegression
-from tastenet.models.taste.design import NetworkSettings, TasteNetwork, fit_network
-from tastenet.models.taste.signals import SignalSettings, fit_signals
-from tastenet.models.watching import WatchSettings, fit_watching
-from tastenet.models.watching import predict as predict
+import numpy as np
+from numba import get_num_threads
+from threadpoolctl import threadpool_limits
+
+from tastenet.models import watching
+from tastenet.models.contract import Prediction, Problem
+from tastenet.models.traits.fitting import fit_traits, people_of
+from tastenet.models.traits.people import TO_COME, log_odds, sigmoid
+from tastenet.models.traits.settings import TraitSettings
 
 TASKS = ("ranking",)
 
 
-class Settings(WatchSettings):
-    signals: SignalSettings = SignalSettings()
-    network: NetworkSettings = NetworkSettings()
+class Settings(watching.WatchSettings):
+    network: TraitSettings = TraitSettings()
 
 
-@dataclass(frozen=True)
-class Tuned:
-    watching: ItemRegression
-    network: TasteNetwork | None
-    power: float
+def predict(problem: Problem, settings: Settings) -> Prediction:
+    """Where all ratings are the same there is no liking to learn, and watching alone decides."""
+    history, labels, seed = problem.history, problem.labels, problem.seed
+    if history.scale.implicit or len(history.ratings) < 2 or not settings.power:
+        return watching.predict(problem, settings)
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as pool:
+        fitting = pool.submit(watching.fit_watching, history, labels, seed, settings)
+        if get_num_threads() == 1:
+            fitting.result()  # with one core, the two fits take turns
+        network = fit_traits(history, labels, seed, settings.network)
+        people, model = people_of(network, history, TO_COME), fitting.result()
 
+    def chance(users: slice, films: np.ndarray) -> np.ndarray:
+        person = np.repeat(users.start + np.arange(len(films)), films.shape[1])
+        return sigmoid(log_odds(network, people, person, films.ravel())).reshape(films.shape)
 
-def tune(problem: Problem, settings: Settings) -> Tuned:
-    smaller, hidden = problem.validation(settings.validation)
-    inner, labels, network = smaller.history, problem.labels, None
-    if not inner.scale.implicit:
-        signals, _, _ = fit_signals(inner, hidden.pairs(), labels, problem.seed, settings.signals)
-        rows = signals.assign(label=labels.of("preference", inner, hidden))
-        network, _ = fit_network(rows[rows["label"] != UNLABELLED], 2, settings.network)
-    return Tuned(fit_watching(problem.history, labels, problem.seed, settings).regression, network, 0.25)
+    return Prediction(model.lists(history, problem.list_length, chance), details=watching.described(model))

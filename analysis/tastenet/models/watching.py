@@ -11,7 +11,7 @@ whose coefficients are learned on validation rows.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,7 +21,7 @@ from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import Pairs
 from tastenet.features.labels import Labels
 from tastenet.models.contract import NO_FILM, Prediction, Problem, best_columns
-from tastenet.models.item_regression import ItemRegression, batches, picked, product, regression_solver
+from tastenet.models.item_regression import ItemRegression, batches, picked, regression_solver
 from tastenet.models.list_tuning import ListValidation, climb
 from tastenet.settings import StrictSettings
 from tastenet.store import Result, Stored
@@ -50,10 +50,10 @@ class WatchSettings(StrictSettings):
     """
 
     penalties: list[PositiveFloat] = Field(default=[30, 100, 250, 500, 1000, 2000, 5000, 12000], min_length=1)
-    max_films: int = Field(3000, gt=0)
+    max_films: int = Field(2000, gt=0)
     validation: float = Field(0.2, ge=0, lt=1)
     candidates: int = Field(50, ge=1)
-    power: NonNegativeFloat = 0.5
+    power: NonNegativeFloat = 1
 
 
 Settings = WatchSettings
@@ -100,18 +100,17 @@ class WatchModel(Stored):
     def _terms(self, seen: np.ndarray, places: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """People × candidates × terms: the log score, the log of the summed squares of its positive parts
         (one strong link says more than many weak ones), and popularity, alone, squared and by activity."""
-        strong = product(seen.take(self.regression.films, axis=1), self._squared_links)
-        inside = places < strong.shape[1]
-        strong = np.take_along_axis(strong, places * inside, axis=1) * inside
+        weights, strong = self.regression.weights, np.empty(places.shape, np.float32)
+        inside = (places >= 0) & (places < len(weights))
+        for person, flags in enumerate(seen.take(self.regression.films, axis=1)):
+            links = weights.take(flags.nonzero()[0][:, None] * len(weights) + places[person] * inside[person])
+            np.maximum(links, 0, out=links)
+            strong[person] = np.einsum("ij,ij->j", links, links)
+        strong *= inside
         popularity = self.log_popularity[places]
         activity = np.log1p(np.count_nonzero(seen, axis=1, keepdims=True)) - 4
         logs = np.log(scores + LEAST_SCORE), np.log(strong + LEAST_SCORE**2)
         return np.stack([*logs, popularity, popularity**2, popularity * activity], axis=-1)
-
-    @cached_property
-    def _squared_links(self) -> np.ndarray:
-        links = np.maximum(self.regression.weights, 0)
-        return np.square(links, out=links)
 
 
 def predict(problem: Problem, settings: WatchSettings) -> Prediction:

@@ -1,63 +1,67 @@
-"""Our scores against the targets that were fixed beforehand, and against published records."""
+"""The taste network's scores against the goals of config/targets.yaml."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Literal
 
 from tastenet.evaluation.bootstrap import Estimate
 from tastenet.evaluation.scores import LOWER_IS_BETTER
-from tastenet.study.results import Results
+from tastenet.settings import StrictSettings
+from tastenet.study.results import Results, TrialResults
 
-KEYS = ("task", "dataset", "split", "model", "metric")
-
-
-def measured(results: Results) -> list[dict[str, Any]]:
-    """Each target that this study measures, with `ours` and `met`."""
-    rows = []
-    for target in results.plan["targets"]["networks"]:
-        for trial in results.having(f"preference/{target['model']}", "scores/preference"):
-            scores, rival = trial.scores("preference"), target.get("less")
-            if (trial.dataset, trial.protocol["split"]) == (target["dataset"], "random") and (
-                not rival or rival in scores
-            ):
-                arguments = (target["model"], rival, target["metric"])
-                ours = (
-                    scores.difference(*arguments) if rival else scores.get(target["model"], target["metric"])
-                )
-                rows.append(
-                    {"less": None, **target, "data": trial.heading, "ours": ours, "met": _met(ours, target)}
-                )
-    return rows
+MODEL = "taste_network"
 
 
-def records(results: Results) -> list[dict[str, Any]]:
-    """Each published record that records.csv has a score for."""
-    table, rows = results.optional("records.csv"), []
-    if table is None:
-        return []
-    for record in results.plan["targets"]["records"]:
-        found = table[(table[[*KEYS]] == [record[key] for key in KEYS]).all(axis=1)]
-        if len(found):
-            ours = Estimate.of(found.iloc[0])
-            row = {**record, "ours": ours, "met": _met(ours, record), "verdict": standing(ours, record)}
-            rows.append({**row, "firm": survives_both_errors(row)})
-    return rows
+class Goal(StrictSettings):
+    """A goal is judged on the estimate or, if `clearly`, on the paired interval against every rival."""
+
+    dataset: str
+    split: str = "random"
+    metric: str
+    against: Literal["black_box", "readable"] | None = None
+    target: float
+    clearly: bool = False
 
 
-def standing(ours: Estimate, record: dict[str, Any]) -> str:
-    """A record is beaten only if our whole interval is on its better side."""
-    side = Estimate(*(part - record["published"] for part in vars(ours).values())).sign
-    return {1: "beaten", -1: "not reached", 0: "neither beaten nor missed"}[side * _direction(record)]
+@dataclass(frozen=True)
+class JudgedGoal:
+    """`ours` is the network's score, less that of `rival`, the best of the group, if the goal has one."""
+
+    goal: Goal
+    trial: TrialResults
+    rival: str | None
+    ours: Estimate
+    met: bool
 
 
-def survives_both_errors(record: dict[str, Any]) -> bool:
-    """Whether a record stays beaten if a figure from another split is as uncertain as ours."""
-    ours, stretch = record["ours"], 1 if record["same_rows"] else 2**0.5
-    wider = Estimate(*(ours.value + stretch * (part - ours.value) for part in vars(ours).values()))
-    return standing(wider, record) == "beaten"
+def direction(metric: str) -> int:
+    """1 if higher is better, and -1 if lower is."""
+    return -1 if metric in LOWER_IS_BETTER else 1
 
 
-def _direction(target: dict[str, Any]) -> int:
-    return -1 if target["metric"] in LOWER_IS_BETTER else 1
+def reaches(value: float, target: float, metric: str) -> bool:
+    return (value - target) * direction(metric) >= 0
 
 
-def _met(ours: Estimate, target: dict[str, Any]) -> bool:
-    return (ours.value - target["target"]) * _direction(target) >= 0
+def network_goals(results: Results) -> list[JudgedGoal]:
+    """Each goal that this study measures."""
+    targets, judged = results.plan["targets"], []
+    trials = results.having(f"preference/{MODEL}", "scores/preference")
+    for goal in map(Goal.model_validate, targets["networks"]):
+        matching = (
+            one for one in trials if (one.dataset, one.protocol["split"]) == (goal.dataset, goal.split)
+        )
+        if (trial := next(matching, None)) is None:
+            continue
+        scores = trial.scores("preference")
+        if goal.against is None:
+            ours = scores.get(MODEL, goal.metric)
+            judged.append(JudgedGoal(goal, trial, None, ours, reaches(ours.value, goal.target, goal.metric)))
+        elif rivals := [model for model in targets["groups"][goal.against] if model in scores]:
+            gaps = {rival: scores.difference(MODEL, rival, goal.metric) for rival in rivals}
+            ends = [(gap.low, gap.high) if goal.clearly else (gap.value,) for gap in gaps.values()]
+            margin = min((end - goal.target) * direction(goal.metric) for pair in ends for end in pair)
+            best = scores.best(goal.metric, rivals)
+            judged.append(
+                JudgedGoal(goal, trial, best, gaps[best], margin > 0 if goal.clearly else margin >= 0)
+            )
+    return judged
