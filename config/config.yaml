@@ -32,6 +32,7 @@ ratings: null
 movies: null
 test: null
 characteristics: null
+characteristic_names: null
 tags: null
 extra_models: []
 
@@ -43,8 +44,9 @@ labels:  # in MovieLens stars; stretched to other scales
   like: 3.5
 
 protocols:
-  study_a: {per_user: true, holdout: 0.2, covered_only: true, min_user_ratings: 20}  # share and minimum assumed
-  study_a_original: {per_user: true, holdout: 0.2, covered_only: true, min_user_ratings: 200}  # inferred
+  study_a: &study_a  # the share and the minimum are assumed
+    {per_user: true, holdout: 0.2, covered_only: true, without_rerated: true, min_user_ratings: 20}
+  study_a_original: {<<: *study_a, min_user_ratings: 200}  # inferred from its counts
 
   # Tags and the genome were written years after most ratings, so a test of the future goes without them.
   temporal: {split: temporal, holdout: 0.1, tags: false}

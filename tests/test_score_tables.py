@@ -142,3 +142,15 @@ def test_study_a_at_its_own_size_keeps_users_of_200_ratings_from_a_downloaded_20
     claims = claims_frame(results)
     assert set(claims["verdict"]) == {"not comparable"}
     assert claims["reason"].str.contains("within 10% of the original's 1,588,143").all()
+
+
+@pytest.mark.parametrize(
+    ("name", "users", "items", "characteristics"),
+    [("coat", 290, 300, 33), ("movietweetings", 16_554, 10_506, None), ("insteval", 2972, 1128, 14)],
+)
+def test_the_other_domains_load_as_published(real_data, name, users, items, characteristics):
+    stored = read_dataset(Plan({"study": "reference", "data_dir": real_data}).sources[name].spec)
+    assert (stored.facts["users"], stored.facts["movies"]) == (users, items)
+    assert characteristics in (None, len(stored.tables["characteristics"]))
+    if name == "coat":
+        assert stored.arrays["given_holdout"].sum() == 4640

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -122,3 +123,11 @@ def test_a_split_may_leave_the_given_holdout_out_altogether():
     given = random_rows(DATA, 0.3, 5, "given")
     history, holdout = partition(replace(DATA, given_holdout=given), Protocol(without_given=True), 1)
     assert named(history, history.joined(holdout).ratings) == named(DATA, DATA.ratings[~given])
+
+
+def test_study_a_drops_a_pair_with_two_ratings_where_others_keep_the_latest():
+    ratings, movies = synthetic.tables()
+    again = ratings[:7].assign(rating=ratings["rating"] % 5 + 1, timestamp=2_000_000_000)
+    data = assemble(pd.concat([ratings, again]), movies)
+    kept = [partition(data, Protocol(without_rerated=rule), 1)[0].facts["ratings"] for rule in (False, True)]
+    assert kept == [len(ratings), len(ratings) - 7]

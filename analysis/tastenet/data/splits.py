@@ -17,6 +17,7 @@ from tastenet.settings import StrictSettings
 MIN_SCORED_USERS = 5  # with fewer, a bootstrap over users gives no interval worth the name
 MAX_LEAVE_ONE_OUT = 5000  # each rating costs one fit
 SECONDS_A_DAY = 86_400
+SELECTION = {"covered_only", "without_given", "without_rerated", "min_user_ratings", "min_movie_ratings"}
 LIKE_STARS = 3.5
 ROUNDING = 1e-6  # in stars: a rating exactly on a threshold stays there on any scale
 
@@ -33,6 +34,7 @@ class Protocol(StrictSettings):
     per_user: bool = False
     covered_only: bool = False
     without_given: bool = False
+    without_rerated: bool = False
     min_user_ratings: int = Field(0, ge=0)
     min_movie_ratings: int = Field(0, ge=0)
     min_stars: float | None = None
@@ -51,10 +53,7 @@ class Protocol(StrictSettings):
 
     def split_as(self, other: "Protocol") -> "Protocol":
         """The other protocol, on the rows that this one selects unless the other says otherwise."""
-        selection = self.model_dump(
-            include={"covered_only", "without_given", "min_user_ratings", "min_movie_ratings"}
-        )
-        return Protocol(**selection | other.model_dump(exclude_unset=True))
+        return Protocol(**self.model_dump(include=SELECTION) | other.model_dump(exclude_unset=True))
 
 
 def partition(
@@ -89,6 +88,8 @@ def partition(
 def select_rows(data: Dataset, protocol: Protocol) -> Dataset:
     if protocol.without_given and data.given_holdout is not None:
         data = data.keep(~data.given_holdout)
+    if protocol.without_rerated and data.rerated is not None:
+        data = data.keep(~data.rerated)
     if protocol.covered_only and data.description.kind == "genome":
         data = data.keep(data.characteristics.covered()[data.ratings.movie])
     if protocol.min_stars is not None:

@@ -87,6 +87,7 @@ class Config(StrictSettings):
     movies: Path | None
     test: Path | None
     characteristics: Path | None
+    characteristic_names: Path | None
     tags: Path | None
     extra_models: list[Path]
     holdout_access: list[str]
@@ -115,7 +116,9 @@ class Config(StrictSettings):
             raise ValueError("give each seed once")
         return seeds
 
-    @field_validator("data_dir", "ratings", "movies", "test", "characteristics", "tags")
+    @field_validator(
+        "data_dir", "ratings", "movies", "test", "characteristics", "characteristic_names", "tags"
+    )
     @classmethod
     def _from_home(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()

@@ -14,7 +14,7 @@ from tastenet.errors import InputError
 from tastenet.study.pipeline.config import NAME, Config
 
 OWN = "own"
-OWN_FILES = ("ratings", "movies", "test", "characteristics", "tags")
+OWN_FILES = ("ratings", "movies", "test", "characteristics", "characteristic_names", "tags")
 
 
 def read_yaml(name: str) -> dict[str, Any]:
