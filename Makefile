@@ -18,8 +18,8 @@ original: $(ENV)/ready
 
 records publish verify: STUDY = reference
 
-records: $(ENV)/ready
-	$(RUN) tastenet run records --cores $(CORES) $(CONFIG)
+records: $(ENV)/ready $(PEERS)/ready
+	$(RUN) tastenet run records --keep-going --cores $(CORES) $(CONFIG)
 
 bench: $(ENV)/ready $(PEERS)/ready
 	$(RUN) python -m benchmarks.run --study "$(STUDY)" --cores $(CORES) \

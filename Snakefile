@@ -18,15 +18,14 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/trials.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/paper.smk"
+include: "workflow/rules/explorer.smk"
 include: "workflow/rules/hooks.smk"
+
+
+PRODUCTS = ["paper.html", "paper.pdf", "explore.html", "metrics.csv", "traits.csv", "scores"]
 
 
 rule all:
     default_target: True
     input:
-        PAPER_TARGETS if PLAN.writes_paper else PLAN.bare_targets,
-
-
-rule records:
-    input:
-        f"{RESULTS}/records.csv",
+        [f"{RESULTS}/{name}" for name in PRODUCTS] if PLAN.writes_paper else PLAN.bare_targets,

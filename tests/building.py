@@ -19,7 +19,7 @@ TINY = fitting.QUICK | {
         "original": {"min_count": 5},
     }
 }
-PARTS = ["Snakefile", "environment.yml", "analysis", "config", "profiles", "report", "workflow"]
+PARTS = ["Snakefile", "analysis", "config", "profiles", "report", "workflow"]
 
 
 class Project:

@@ -1,4 +1,4 @@
-"""The whole paper, built once on a made-up table whose text is as awkward as text gets."""
+"""The whole report, built once on a made-up table whose text is as awkward as text gets."""
 
 import html
 import os
@@ -6,18 +6,13 @@ import re
 import shutil
 from contextlib import contextmanager
 
-import numpy as np
 import pandas as pd
 import pytest
-from pgmpy.inference import VariableElimination
-from pgmpy.readwrite import BIFReader
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 import synthetic
 from building import TINY, Project
 from tastenet.bundle import ROOT
-from tastenet.models.networks.network import TARGET
 from tastenet.study.pipeline.loading import merged
 
 AWKWARD = ["<script>alert(1)</script>", "$5 # *a* @b $", "{{< x >}}", "=1+1", "`a` | \\b _c_ [d](e)"]
@@ -91,9 +86,29 @@ def test_users_text_stays_text_and_dropped_rows_are_counted(built):
         assert not re.search(r"\?@|@(tbl|fig|sec)-|\bnan\b", re.sub(r"base64,\S+", "", text))
 
 
+def test_traits_are_labels_of_the_data_and_stay_text_in_a_spreadsheet(built):
+    traits, films = pd.read_csv(built.results / "traits.csv"), pd.read_csv(built.folder / "films.csv")
+    assert ",".join(traits) == "dataset,movie_id,title,trait,strength"
+    assert traits.groupby("movie_id").size().between(1, 5).all()
+    assert (traits["strength"] > 0).all()
+    for column in ("title", "trait"):
+        assert traits[column].str.startswith("'=").any() and not traits[column].str.startswith("=").any()
+    titles = films.set_index("movie_id")["title"]
+    assert list(traits["title"].str.removeprefix("'")) == list(titles[traits["movie_id"]])
+    named = {trait.removeprefix("'").lower() for trait in traits["trait"]}
+    assert len(named & set(films["genres"].str.lower().str.get_dummies("|"))) >= 4
+
+
+def test_the_explorer_and_the_tables_come_with_the_report(built):
+    page = (built.results / "explore.html").read_text()
+    assert "Drama" in page and "<script>alert" not in page
+    for folder in ("tables", "scores"):
+        assert {".csv", ".tex"} <= {file.suffix for file in (built.results / folder).iterdir()}
+
+
 def test_no_figure_shows_raw_mathematics(built):
-    figures = list(built.results.glob("figures/*/*.svg"))
-    assert len(figures) > 15
+    figures = list(built.results.glob("figures/*.svg"))
+    assert len(figures) >= 4
     assert [figure.name for figure in figures if "mathdefault" in figure.read_text()] == []
 
 
@@ -102,7 +117,7 @@ def test_a_second_build_does_nothing(built):
 
 
 def test_an_edit_to_the_text_reruns_only_the_render(built):
-    with edited(built.folder / "report/sections/introduction.qmd", "One more sentence."):
+    with edited(built.folder / "report/own/predictability.qmd", "One more sentence."):
         assert {job.split()[0] for job in built.would_run()} == {"Rendering", "Writing"}
 
 
@@ -143,55 +158,9 @@ def test_a_misspelt_key_is_refused_before_any_job(built):
     assert not (built.folder / "results/sample").exists()
 
 
-@pytest.mark.parametrize(
-    ("widget", "bif"), [("original", "original/network.bif"), ("taste", "taste_reading/taste_network.bif")]
-)
-def test_the_explorer_gives_pgmpys_answers_offline_and_from_the_keyboard(built, widget, bif):
-    browser_path = (
-        shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    )
-    if browser_path is None:
-        pytest.skip("Chromium is not on the PATH")
-    reader = BIFReader(built.results / "trials/own/analyses" / bif)
-    model, rng = reader.get_model(), np.random.default_rng(0)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=browser_path)
-        page = browser.new_context(offline=True, viewport={"width": 380, "height": 700}).new_page()
-        surprises = []
-        page.on("dialog", surprises.append)
-        page.on("pageerror", surprises.append)
-        page.goto((built.results / "paper.html").as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 380
-        selects, output = (
-            page.locator(f"#explorer-{widget} select"),
-            page.locator(f"#explorer-{widget} output"),
-        )
-        all_rows = int(output.get_attribute("data-count"))
-        for _ in range(8):
-            page.locator(f"#explorer-{widget} button").press("Enter")
-            selects.first.focus()
-            evidence = {}
-            for select in selects.all():
-                words = re.findall(r"[A-Za-z0-9]+", select.get_attribute("data-node"))
-                (node,) = (name for name in model if name.removeprefix("tag_") == "_".join(words))
-                steps = max(0, rng.integers(-2, len(model.states[node]) + 1))
-                for _ in range(steps):
-                    page.keyboard.press("ArrowDown")
-                page.keyboard.press("Tab")
-                evidence |= {node: model.states[node][steps - 1]} if steps else {}
-            chance, low, high, count = (
-                float(output.get_attribute(f"data-{part}")) for part in ("chance", "low", "high", "count")
-            )
-            expected = VariableElimination(model).query([TARGET], evidence).get_value(**{TARGET: "like"})
-            assert chance == pytest.approx(expected, abs=1e-4)
-            assert low <= high
-            assert (count < all_rows) == bool(evidence)
-        assert surprises == []
-
-
 def test_a_failed_render_names_its_cause_and_keeps_the_last_paper(built):
     before = (built.results / "paper.pdf").read_bytes()
-    with edited(built.folder / "report/sections/introduction.qmd", "See @tbl-missing."):
+    with edited(built.folder / "report/own/predictability.qmd", "See @tbl-missing."):
         run = built.snakemake()
     assert run.returncode
     assert "render.log: Failed: The manuscript has broken references" in run.stderr

@@ -57,3 +57,7 @@ def test_a_kernel_is_cached_until_a_file_that_it_imports_changes(tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=env, text=True).split()
 
     assert [run(16), run(16), run(8)] == [["16", "0"], ["16", "1"], ["8", "0"]]
+
+
+def test_no_kernel_uses_numbas_own_cache():
+    assert [file.name for file in FILES if "cache=True" in file.read_text()] == ["compiled.py"]

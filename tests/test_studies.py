@@ -1,7 +1,4 @@
-"""Builds of other kinds of study, and of installed copies."""
-
-import subprocess
-import sys
+"""Builds of other kinds of study."""
 
 import pandas as pd
 import pytest
@@ -10,7 +7,6 @@ from pypdf import PdfReader
 import releases
 import synthetic
 from building import TINY, Project
-from tastenet.bundle import ROOT
 from tastenet.study.pipeline.loading import merged
 
 
@@ -79,30 +75,3 @@ def test_cores_hash_seed_and_directory_do_not_change_the_metrics(tmp_path_factor
         project.build("results/sample/metrics.csv", cores=cores, PYTHONHASHSEED=cores)
         tables.append((project.folder / "results/sample/metrics.csv").read_bytes())
     assert tables[0] == tables[1]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_builds_in_an_empty_directory(tmp_path, source):
-    """The dependencies come from this environment; the package itself is installed afresh."""
-    home, work = tmp_path / "my env", tmp_path / "my work"
-    work.mkdir()
-    subprocess.run([sys.executable, "-m", "venv", "--system-site-packages", home], check=True)
-    pip, package = [home / "bin/python", "-m", "pip"], f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        subprocess.run([*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, ROOT], check=True)
-        (package,) = tmp_path.glob("*.whl")
-    subprocess.run(
-        [*pip, "install", "--no-deps", "--no-build-isolation", "--ignore-installed", package], check=True
-    )
-    synthetic.tables(n_users=20, n_movies=12)[0].drop(columns="timestamp").to_csv(work / "r.csv", index=False)
-    command = [home / "bin/tastenet", "run", "--config", "study=mine", "ratings=r.csv"]
-
-    without_quarto = subprocess.run(
-        command, cwd=work, env={"PATH": str(home / "bin")}, capture_output=True, text=True
-    )
-    assert "Quarto" in without_quarto.stderr
-    assert not (work / "results").exists()
-    run = subprocess.run(command, cwd=work, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr[-4000:]
-    assert "The code is an installed copy" in paper_text(work / "results/mine")

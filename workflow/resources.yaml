@@ -10,7 +10,9 @@ features.synonyms: {mb: 800, mb_per_million: 60}
 features.compatibility: {mb: 750, mb_per_million: 80}
 models.taste.signals: {threads: 4, mb: 550, mb_per_million: 105}
 
-models.bayesian_factors: {threads: 4, mb_per_million: 120}
+models.bayesian_factors: {threads: 4, mb_per_million: 220}
+models.peer: {mb: 1500, mb_per_million: 150}
+models.als: {threads: 4}
 models.user_knn: {threads: 8, mb_per_million: 70}
 models.network_learned: {mb: 600, mb_per_million: 70}
 models.classifier: &forest {threads: 4, mb_per_million: 300}
@@ -18,7 +20,7 @@ models.classifier_leaky: *forest
 models.classifier_ablation: {<<: *forest, mb_per_million: 650}
 models.hybrid: *forest
 models.ease: {mb: 600}
-models.recommender: {threads: 4, mb: 700, mb_per_million: 185}
+models.recommender: {threads: 2, mb: 900, mb_per_million: 185}
 
 study.analyses.original: {mb: 750, mb_per_million: 140}
 study.analyses.metadata: {mb: 700, mb_per_million: 125}

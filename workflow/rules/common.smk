@@ -56,6 +56,15 @@ def scoring_of(wildcards):
     return trial_of(wildcards).scorings[wildcards.task]
 
 
+def main_trials(step):
+    """For each data set, the folder of its first trial that has the step and a random or given split."""
+    found = {}
+    for name, trial in PLAN.trials.items():
+        if step in trial.steps and trial.protocol.split in ("random", "given"):
+            found.setdefault(trial.dataset, TRIAL.format(trial=name))
+    return found
+
+
 def memory_of(job):
     return lambda wildcards: measured.memory_mb(job, source_of(wildcards).millions)
 

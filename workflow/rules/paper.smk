@@ -1,6 +1,3 @@
-PAPER_TARGETS = [f"{RESULTS}/{name}" for name in ("paper.html", "paper.pdf", "metrics.csv", "scores")]
-
-
 rule figures:
     """Draw the figures that this study's document shows."""
     input:

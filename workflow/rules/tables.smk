@@ -1,3 +1,6 @@
+from tastenet.study.pipeline.traits import STEP as TASTE_NETWORK
+
+
 rule metrics:
     """Gather every score."""
     input:
@@ -17,16 +20,23 @@ rule metrics:
         script("metrics", log, threads, params.scored, output[0])
 
 
-use rule metrics as records_table with:
+rule records:
+    """Gather the scores of the long runs under published protocols."""
     input:
         scores=[entry.path for entry in PLAN.scored(PLAN.records)],
-        code=code("metrics"),
+        code=code("records"),
     output:
         f"{RESULTS}/records.csv",
     log:
         f"{LOGS}/records.log",
+    resources:
+        mem_mb=measured.memory_mb("default"),
     params:
         scored=[plain(entry) for entry in PLAN.scored(PLAN.records)],
+    message:
+        "Writing {output}"
+    run:
+        script("records", log, threads, params.scored, output[0])
 
 
 rule score_tables:
@@ -44,6 +54,25 @@ rule score_tables:
         "Writing {output}"
     run:
         script("score_tables", log, threads, input.metrics, output[0])
+
+
+rule traits:
+    """List each film's traits."""
+    input:
+        networks=[f"{trial}/{TASTE_NETWORK}" for trial in main_trials(TASTE_NETWORK).values()],
+        code=code("traits"),
+    output:
+        report(f"{RESULTS}/traits.csv", category="Taste"),
+    log:
+        f"{LOGS}/traits.log",
+    resources:
+        mem_mb=measured.memory_mb("default"),
+    params:
+        trials=main_trials(TASTE_NETWORK),
+    message:
+        "Writing {output}"
+    run:
+        script("traits", log, threads, params.trials, output[0])
 
 
 rule plan:

@@ -3,5 +3,5 @@ from pathlib import Path
 from tastenet.data.download import download
 
 
-def main(url: str, sha256: str | None, target: Path) -> None:
+def main(url: str, sha256: str, target: Path) -> None:
     download(url, target, sha256)

@@ -5,85 +5,70 @@ python -m tastenet.study.pipeline.publishing publish|verify STUDY
 
 import json
 import re
-import shutil
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
 from tastenet.errors import InputError
-from tastenet.store import Result, staged, to_json
-from tastenet.study.paper import findings, targets
-from tastenet.study.paper.markup import interval, number
+from tastenet.store import copy_whole, staged, to_json, write_text
+from tastenet.study.pipeline.loading import read_yaml
 from tastenet.study.results import Results
 
-PUBLISHED = Path("results/published")
-FILES = ("paper.pdf", "paper.html", "metrics.csv", "records.csv", "benchmarks.csv")
-README_FIGURES = {"dags": "taste-dag.svg"}
-README_MODELS = ["network", "movie_mean", "movie_mean_lean", "named_network", "taste_network", "boosting"]
+PUBLISHED, README = Path("results/published"), Path("README.md")
+DOCUMENTS = ("paper.pdf", "paper.html", "explore.html", "tables")
+TABLES = ("metrics.csv", "records.csv", "benchmarks.csv", "traits.csv")
+SOURCES = {name: name for name in (*DOCUMENTS, *TABLES)} | {"frontier.svg": "figures/frontier-all.svg"}
 KEYS = ["task", "dataset", "split", "model", "metric"]
-# Another processor rounds differently, which sends a sampler or a tree down another path.
-TOLERANCE = 0.002
-SHARE_OF_INTERVAL = 0.25
 
 
 def fingerprints(results: Results) -> dict[str, str]:
     return {name: results.data(name).facts["content"] for name in results.plan["datasets"]}
 
 
-def publish(results: Results) -> None:
-    for name in FILES:
-        if not (results.folder / name).exists():
+def publish(results: Results, blocks: Mapping[str, str]) -> None:
+    """`blocks` are the README's generated parts, by name. Nothing is written unless all of it can be."""
+    for source in SOURCES.values():
+        if not (results.folder / source).exists():
             raise InputError(
-                f"{results.folder / name} is missing. Run make records, make bench and make paper first."
+                f"{results.folder / source} is missing. Run make records, make bench and make paper first."
             )
+    readme = with_blocks(README.read_text(encoding="utf-8"), blocks)
+    built_from = {key: results.plan[key] for key in ("study", "seed")} | {"inputs": fingerprints(results)}
     with staged(PUBLISHED) as folder:
-        folder.mkdir()
-        for name in FILES:
-            shutil.copyfile(results.folder / name, folder / name)
-        for module, name in README_FIGURES.items():
-            (folder / name).write_text(
-                Result.load(results.folder / "figures" / module).texts[name], encoding="utf-8"
-            )
-        built_from = {
-            "study": results.plan["study"],
-            "seed": results.plan["seed"],
-            "inputs": fingerprints(results),
-        }
-        (folder / "inputs.json").write_text(to_json(built_from) + "\n", encoding="utf-8")
-    readme = Path("README.md")
-    text = readme.read_text(encoding="utf-8")
-    for name, rows in _headlines(results).items():
-        table = "\n".join(f"| {' | '.join(row)} |" for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]])
-        text = re.sub(rf"(?s)(<!-- {name} -->\n).*?(<!-- end -->)", rf"\g<1>{table}\n\g<2>", text)
-    with staged(readme) as file:
-        file.write_text(text, encoding="utf-8")
+        for name, source in SOURCES.items():
+            copy_whole(results.folder / source, folder / name)
+        write_text(folder / "inputs.json", to_json(built_from) + "\n")
+    write_text(README, readme)
 
 
-def _headlines(results: Results) -> dict[str, list[list[str]]]:
-    trials = results.having("preference/boosting")
-    records = [
-        [row["name"], number(row["published"], 4), interval(row["ours"], 4)]
-        for row in targets.records(results)
-    ]
-    return {
-        "accuracy": [
-            ["Accuracy", *(trial.heading for trial in trials)],
-            *findings.comparison(trials, "preference", README_MODELS, "accuracy"),
-        ],
-        "records": [["Task", "Published", "Ours"], *records],
-    }
+def with_blocks(text: str, blocks: Mapping[str, str]) -> str:
+    """Replaces what lies between <!-- name --> and the next <!-- end -->."""
+    for name, block in blocks.items():
+        if not (found := re.search(rf"(?s)<!-- {name} -->\n((?:(?!<!-- ).)*)<!-- end -->", text)):
+            raise InputError(f"{README} has no <!-- {name} --> followed by <!-- end -->.")
+        text = text[: found.start(1)] + block.strip() + "\n" + text[found.end(1) :]
+    return text
+
+
+def allowed_difference(published: pd.DataFrame) -> pd.Series:
+    """How far another processor may move each score. config/tolerances.yaml gives the reasons."""
+    tolerances = read_yaml("config/tolerances.yaml")
+    share = published["model"].map(tolerances["models"]).fillna(tolerances["other_models"])
+    return (share * (published["high"] - published["low"])).fillna(0).clip(lower=tolerances["at_least"])
 
 
 def compare(published: pd.DataFrame, fresh: pd.DataFrame, comparable: set[str]) -> pd.DataFrame:
     """Every row of either table, with an `outcome`: agrees, differs, missing, new or not comparable."""
+    published = published.assign(allowed=allowed_difference(published))
     rows = published.merge(fresh, "outer", KEYS, suffixes=("_published", ""), indicator="side")
-    allowed = (SHARE_OF_INTERVAL * (rows["high_published"] - rows["low_published"])).clip(lower=TOLERANCE)
-    agrees = ((rows["value"] - rows["value_published"]).abs() <= allowed) & (rows["n"] == rows["n_published"])
+    close = (rows["value"] - rows["value_published"]).abs() <= rows["allowed"]
+    agrees = close & (rows["n"] == rows["n_published"])
     outcome = agrees.map({True: "agrees", False: "differs"})
     outcome[rows["side"] == "left_only"], outcome[rows["side"] == "right_only"] = "missing", "new"
     outcome[~rows["dataset"].isin(comparable)] = "not comparable"
-    return rows[[*KEYS, "value_published", "value"]].assign(outcome=outcome)
+    return rows[[*KEYS, "value_published", "value", "allowed"]].assign(outcome=outcome)
 
 
 def verify(results: Results) -> bool:
@@ -104,7 +89,9 @@ if __name__ == "__main__":
     action, study = sys.argv[1], Results(Path("results", sys.argv[2]))
     try:
         if action == "publish":
-            publish(study)
+            from tastenet.study.paper.readme import blocks
+
+            publish(study, blocks(study))
         elif not verify(study):
             sys.exit(1)
     except (InputError, OSError) as error:

@@ -1,0 +1,22 @@
+"""traits.csv: each film's traits, as the taste network learned them from history."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from tastenet.spreadsheet import as_text
+from tastenet.store import Result
+
+STEP = "preference/taste_network"
+COLUMNS = ["dataset", "movie_id", "title", "trait", "strength"]
+
+
+def traits_table(trials: Mapping[str, Path]) -> pd.DataFrame:
+    """`trials` has the folder of one trial for each data set. One that could not fit the network adds no rows."""
+    parts = []
+    for dataset, trial in trials.items():
+        if network := Result.load(trial / STEP):
+            parts.append(network.tables["traits"].assign(dataset=dataset)[COLUMNS])
+    table = pd.concat(parts) if parts else pd.DataFrame(columns=COLUMNS)
+    return table.round({"strength": 4}).map(as_text)
