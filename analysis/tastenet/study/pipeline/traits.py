@@ -13,7 +13,7 @@ COLUMNS = ["dataset", "movie_id", "title", "trait", "strength"]
 
 
 def traits_table(trials: Mapping[str, Path]) -> pd.DataFrame:
-    """`trials` has the folder of one trial for each data set. One that could not fit the network adds no rows."""
+    """`trials` has one trial's folder for each data set. A network that was left out adds no rows."""
     parts = []
     for dataset, trial in trials.items():
         if network := Result.load(trial / STEP):
