@@ -21,7 +21,7 @@ def test_imports_are_found_wherever_they_run_and_nowhere_else(tmp_path):
         "def predict():\n    try: pass\n    except OSError: from tastenet.data.dataset import Dataset\n"
     )
     found = {str(file.relative_to(PACKAGE)) for file in imported(tmp_path / "model.py")}
-    assert found == {"errors.py", "store.py", "data/dataset.py"}
+    assert found == {"errors.py", "store/__init__.py", "data/dataset.py"}
 
 
 def test_imports_run_against_the_flow_of_data_only():
