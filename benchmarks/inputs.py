@@ -5,18 +5,21 @@ The answers to the holdout stay in this process, except in `study_a`, whose work
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from benchmarks import user_inputs
 from benchmarks.stages import INFERENCE_PARENTS
 from tastenet.data.dataset import Dataset
-from tastenet.data.ratings import Ratings
+from tastenet.data.ratings import Pairs, Ratings
 from tastenet.data.splits import Protocol, lottery, partition, select_rows
 from tastenet.features import compatibility
 from tastenet.features.labels import UNLABELLED, Labels
+from tastenet.models.lists import list_gains
 from tastenet.models.networks.estimation import direct_parents, estimate, labelled_counts
 from tastenet.models.rules import Baskets, RuleSettings
 from tastenet.store import Result
@@ -31,14 +34,19 @@ class Inputs:
 
     def __init__(self, data: Dataset, trial: TrialPlan, synonyms: Path, labels: Labels, seed: int) -> None:
         self.data, self.trial, self.synonyms, self.labels, self.seed = data, trial, synonyms, labels, seed
-        self.protocol = Protocol(**trial.protocol)
+        self.protocol = trial.protocol
 
     def write(self, stage: str, folder: Path) -> Scorer:
-        own = {
+        own: dict[str, Callable[[Path], Scorer]] = {
             "read": self._read,
             "study_a": self._study_a,
             "inference": self._inference,
             "rules": self._rules,
+            "inspect_csv": partial(self._inspect, parquet=False),
+            "inspect_parquet": partial(self._inspect, parquet=True),
+            "taste_fit": self._taste,
+            **dict.fromkeys(("lists_quick", "lists_best"), self._lists),
+            **dict.fromkeys(("report", "paper", "first_recommend"), self._command),
         }
         return own.get(stage, self._rating)(folder)
 
@@ -54,8 +62,32 @@ class Inputs:
 
     def _rating(self, folder: Path) -> Scorer:
         history, holdout = partition(self.data, Protocol(holdout=RATING_HOLDOUT), self.seed)
-        write_rating_problem(folder, history, holdout, self.seed)
+        write_problem(folder, history, holdout.pairs(), seed=self.seed)
+        user_inputs.write_tables(folder, history, holdout.pairs())
         return lambda answer: float(np.sqrt(np.mean((history.scale.clip(answer) - holdout.rating) ** 2)))
+
+    def _inspect(self, folder: Path, *, parquet: bool) -> Scorer:
+        expected = user_inputs.write_large_file(folder, self.data, parquet=parquet)
+        return lambda answer: agreement(answer, expected)
+
+    def _lists(self, folder: Path) -> Scorer:
+        history, holdout = partition(self.data, Protocol(), self.seed)
+        shape, like = [history.n_users, history.n_movies], history.scale.from_stars(self.labels.like)
+        write_problem(folder, history, holdout.pairs()[:0], seed=self.seed, shape=shape, like=like)
+        liked = holdout[self.labels.liked(holdout.rating, history.scale)]
+        return lambda lists: float(list_gains(lists, liked)[1].mean())
+
+    def _command(self, folder: Path) -> Scorer:
+        """The score is the share of the expected files or films that the command produced."""
+        user_inputs.write_small_files(folder, self.seed)
+        return lambda made: float(made.mean())
+
+    def _taste(self, folder: Path) -> Scorer:
+        history, holdout = partition(self.data, self.protocol, self.seed)
+        rival = self.trial.steps["preference/explainable_boosting"].settings
+        write_problem(folder, history, holdout.pairs(), seed=self.seed, settings=rival)
+        user_inputs.write_tables(folder, history, holdout.pairs())
+        return accuracy(self.labels.of("preference", history, holdout))
 
     def _study_a(self, folder: Path) -> Scorer:
         data, (history, holdout) = self._described, self._study_a_split
@@ -67,7 +99,7 @@ class Inputs:
         synonyms = Result.load(self.synonyms).required()
         facts = {
             "seed": self.seed,
-            "protocol": self.trial.protocol,
+            "protocol": self.protocol.model_dump(),
             "labels": self.labels.model_dump(),
             "features": self.trial.steps["features/compatibility"].settings | {"reported": []},
             "network": self.trial.steps["preference/network"].settings,
@@ -110,9 +142,9 @@ class Inputs:
         return partition(self._described, self.protocol, self.seed)
 
 
-def write_rating_problem(folder: Path, history: Dataset, queries: Ratings, seed: int) -> None:
+def write_problem(folder: Path, history: Dataset, queries: Pairs, **facts: Any) -> None:
     history.to_result().save(folder / "data")
-    Result({"seed": seed}, {"queries": queries.pairs().table()}).save(folder / "given")
+    Result(facts, {"queries": queries.table()}).save(folder / "given")
 
 
 def counted_rules(liked: np.ndarray, settings: RuleSettings) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Our side of each stage. Each run starts from a fresh Dataset, so that nothing cached is reused."""
 
+import importlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,9 @@ from benchmarks.worker import Timed
 from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import Pairs
 from tastenet.data.splits import Protocol, partition
-from tastenet.features.labels import Labels
+from tastenet.features.labels import Labels, Task
 from tastenet.models.contract import Problem
 from tastenet.store import Result
-from tastenet.study.pipeline import code
 
 
 def read(folder: Path) -> Timed:
@@ -70,25 +70,26 @@ def rules(folder: Path) -> Timed:
 
 
 def user_knn(folder: Path) -> Timed:
-    return _rating_model(
-        folder, "user_knn", {"k": stages.NEIGHBOURS, "centred": True, "similarity": "cosine"}
+    return model_stage(
+        folder, "rating", "user_knn", {"k": stages.NEIGHBOURS, "centred": True, "similarity": "cosine"}
     )
 
 
 def biases(folder: Path) -> Timed:
-    return _rating_model(folder, "biases", {"fit": "joint", "penalties": [stages.BIAS_PENALTY]})
+    return model_stage(folder, "rating", "biases", {"fit": "joint", "penalties": [stages.BIAS_PENALTY]})
 
 
 def factors(folder: Path) -> Timed:
-    return _rating_model(folder, "bayesian_factors", stages.FACTORS)
+    return model_stage(folder, "rating", "bayesian_factors", stages.FACTORS)
 
 
 def factors_quick(folder: Path) -> Timed:
-    return _rating_model(folder, "bayesian_factors", stages.FACTORS_QUICK)
+    return model_stage(folder, "rating", "bayesian_factors", stages.FACTORS_QUICK)
 
 
-def _rating_model(folder: Path, name: str, values: dict[str, Any]) -> Timed:
-    model, given = code.load(f"tastenet.models.{name}"), Result.load(folder / "given")
+def model_stage(folder: Path, task: Task, name: str, values: dict[str, Any]) -> Timed:
+    """Fits and predicts, as a job of the workflow does."""
+    model, given = importlib.import_module(f"tastenet.models.{name}"), Result.load(folder / "given")
     history, settings = Dataset.from_result(Result.load(folder / "data")), model.Settings(**values)
     queries, seed = Pairs.from_table(given.tables["queries"]), given.facts["seed"]
-    return Timed(lambda: model.predict(Problem("rating", replace(history), queries, seed), settings).values)
+    return Timed(lambda: model.predict(Problem(task, replace(history), queries, seed), settings).values)

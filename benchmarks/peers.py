@@ -4,7 +4,7 @@ As ours does, each starts from its library's own form of the data, already in me
 the quickest route that the library offers.
 """
 
-import json
+import importlib
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,13 +15,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import stages
-from benchmarks.worker import Timed
+from benchmarks.worker import Timed, cores, facts
 
 RATING_TYPES = {"user": "int32", "movie": "int32", "rating": "float32", "timestamp": "int64"}
-
-
-def facts(folder: Path) -> dict[str, Any]:
-    return json.loads((folder / "given/result.json").read_text(encoding="utf-8"))["facts"]
 
 
 def ratings(folder: Path) -> pd.DataFrame:
@@ -204,27 +200,58 @@ def _lenskit(folder: Path, make: Callable[[], Any], *, threaded: bool = False) -
 
 
 def factors_myfm(folder: Path) -> Timed:
-    """Users and films are relation blocks, as myFM advises. A user's block may list the films rated."""
-    from myfm import MyFMRegressor, RelationBlock
-    from scipy import sparse
+    return _program(folder, "myfm", stages.MYFM)
 
-    history, pairs, settings = ratings(folder), queries(folder), stages.MYFM
-    shape = [max(history[side].max(), pairs[side].max()) + 1 for side in ("user", "movie")]
-    rated = sparse.csr_matrix((np.ones(len(history)), (history["user"], history["movie"])), shape)
-    parts = {"user": [sparse.eye(shape[0])], "movie": [sparse.eye(shape[1])]}
-    if settings["implicit"]:
-        parts["user"].append(sparse.diags(rated.getnnz(axis=1).clip(1) ** -0.5) @ rated)
-    groups = [part.shape[1] for side in parts.values() for part in side]
-    train, test = (
-        [RelationBlock(rows[side].to_numpy(), sparse.hstack(parts[side], format="csr")) for side in parts]
-        for rows in (history, pairs)
+
+def factors_cmfrec(folder: Path) -> Timed:
+    return _program(folder, "cmfrec", stages.CMFREC)
+
+
+def _program(folder: Path, library: str, settings: dict[str, Any]) -> Timed:
+    """As `make records` runs it, on the ratings alone."""
+    from tastenet.models.peer_programs import PROGRAMS
+
+    importlib.import_module(library)
+    history, pairs, seed = ratings(folder), queries(folder), facts(folder)["seed"]
+    given = {"target": history["rating"].to_numpy()}
+    for side in ("user", "movie"):
+        given |= {side: history[side].to_numpy(), f"query_{side}": pairs[side].to_numpy()}
+        given[f"{side}s"] = np.zeros((max(history[side].max(), pairs[side].max()) + 1, 0))
+    return Timed(lambda: PROGRAMS[library](given, settings, seed))
+
+
+def inspect_pandas(folder: Path) -> Timed:
+    """From the CSV to a sparse matrix, whichever file our side reads."""
+    from scipy.sparse import csr_array
+
+    def read(name: str) -> Any:
+        table = pd.read_csv(folder / f"{name}.csv", engine="pyarrow")
+        user, item = (pd.factorize(table[side])[0] for side in ("user", "item"))
+        return csr_array((table["rating"].to_numpy(np.float32), (user, item)))
+
+    def answer(matrix: Any) -> np.ndarray:
+        return np.array([*matrix.shape, matrix.nnz, matrix.data.mean(dtype=float)])[:, None]
+
+    read("first-rows")
+    return Timed(lambda: read("ratings"), answer)
+
+
+def lists_als(folder: Path) -> Timed:
+    """Fitted on likes. Every film that a user has rated is kept off their list."""
+    from implicit.cpu.als import AlternatingLeastSquares
+    from scipy.sparse import csr_matrix
+    from threadpoolctl import threadpool_limits
+
+    history, given = ratings(folder), facts(folder)
+    seen, liked = (
+        csr_matrix((np.ones(len(rows), np.float32), (rows["user"], rows["movie"])), tuple(given["shape"]))
+        for rows in (history, history[history["rating"] >= given["like"]])
     )
-    stars, seed = history["rating"].to_numpy(float), facts(folder)["seed"]
 
     def work() -> np.ndarray:
-        model = MyFMRegressor(settings["rank"], random_seed=seed)
-        kept = settings["sweeps"] - settings["burn_in"]
-        model.fit(None, stars, train, n_iter=settings["sweeps"], n_kept_samples=kept, group_shapes=groups)
-        return model.predict(None, test, n_workers=int(os.environ["OMP_NUM_THREADS"]))
+        with threadpool_limits(1, "blas"):  # as implicit asks
+            model = AlternatingLeastSquares(**stages.ALS, num_threads=cores(), random_state=given["seed"])
+            model.fit(liked, show_progress=False)
+        return model.recommend(np.arange(seen.shape[0]), seen, N=10)[0]
 
     return Timed(work)

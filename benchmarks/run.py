@@ -1,11 +1,14 @@
 """Times each stage beside its peers, and writes results/<study>/benchmarks.csv."""
 
 import argparse
+import compileall
+import io
 import json
 import os
 import platform
 import subprocess
 import sys
+import tarfile
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,24 +18,23 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.inputs import Inputs, Scorer
-from benchmarks.stages import STAGES
-from tastenet.bundle import ROOT
-from tastenet.commands.run import snakemake
+from benchmarks.stages import EARLIER, STAGES, Contender
+from tastenet.bundle import PACKAGE, ROOT
 from tastenet.data.dataset import Dataset
 from tastenet.errors import InputError
+from tastenet.models.peer import PEERS_PYTHON, THREADS
 from tastenet.store import Result, staged
 from tastenet.study.pipeline.plan import Plan
 
 COLUMNS = [
     "stage", "dataset", "peer", "seconds", "peer_seconds", "speedup", "peak_mb", "peer_peak_mb",
     "compile_seconds", "target", "metric", "quality", "peer_quality", "quality_ok", "repeats", "cores",
-    "processor",
+    "processor", "work",
 ]  # fmt: skip
 GOALS_ON = "ml-1m"
 # The study whose data set, and whose trial of the same name, stand for each study.
 DATA = {"sample": ("sample", "sample"), "reference": ("reference", GOALS_ON), "full": ("reference", GOALS_ON)}
-PEERS_PYTHON = ROOT / ".conda-peers/bin/python"
-LIBRARY_THREADS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+GROWTH = "growth"
 
 
 @dataclass(frozen=True)
@@ -43,40 +45,67 @@ class Measured:
     quality: float
 
 
-def run_worker(contender: str, folder: Path, repeats: int, cores: int) -> dict[str, Any]:
-    """As in the workflow, our side gives its cores to numba alone. A peer may use them in any way."""
-    ours = contender.startswith("ours.")
-    environment = os.environ | dict.fromkeys(LIBRARY_THREADS, "1" if ours else str(cores))
-    environment |= dict.fromkeys(("NUMBA_NUM_THREADS", "LK_NUM_THREADS"), str(cores))
-    environment |= {"NUMBA_CACHE_DIR": str(folder / "numba"), "TQDM_DISABLE": "1"}
-    python = sys.executable if ours else PEERS_PYTHON
-    command = [str(python), "-m", "benchmarks.worker", contender, str(folder), str(repeats)]
-    done = subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True)
+def environment(side: str, folder: Path, cores: int, *, numba_alone: bool = False) -> dict[str, str]:
+    """Each side has its own numba cache. With `numba_alone`, BLAS gets one thread, as in the workflow."""
+    code = folder / "earlier/analysis" if side == "earlier" else PACKAGE.parent
+    variables = os.environ | dict.fromkeys(THREADS, "1" if numba_alone else str(cores))
+    variables |= dict.fromkeys(("NUMBA_NUM_THREADS", "LK_NUM_THREADS"), str(cores))
+    return variables | {
+        "NUMBA_CACHE_DIR": str(folder / f"numba-{side}"),
+        "TQDM_DISABLE": "1",
+        "PYTHONPATH": str(code),
+    }
+
+
+def run_worker(contender: Contender, folder: Path, repeats: int, cores: int) -> dict[str, Any]:
+    variables = environment(contender.side, folder, cores, numba_alone=contender.function.startswith("ours."))
+    python = PEERS_PYTHON if contender.side == "peers" else sys.executable
+    command = [str(python), "-m", "benchmarks.worker", contender.function, str(folder), str(repeats)]
+    done = subprocess.run(command, env=variables, cwd=ROOT, capture_output=True, text=True)
     if done.returncode:
         sys.stderr.write(done.stderr)
-        raise InputError(f"{contender} failed with status {done.returncode}.")
+        raise InputError(f"{contender.function} ({contender.side}) failed with status {done.returncode}.")
     return json.loads((folder / "cost.json").read_text(encoding="utf-8"))
 
 
-def measure(contender: str, folder: Path, score: Scorer, repeats: int, cores: int) -> Measured:
+def measure(contender: Contender, folder: Path, score: Scorer, repeats: int, cores: int) -> Measured:
     cost = run_worker(contender, folder, repeats, cores)
     measured = Measured(**cost, quality=score(np.load(folder / "answer.npy")))
-    print(f"{contender}: {measured.seconds:.4g} s, {measured.peak_mb:.0f} MB", file=sys.stderr)
+    print(f"{contender.function} ({contender.side}): {measured.seconds:.4g} s", file=sys.stderr)
     return measured
 
 
+def unpack_earlier(folder: Path) -> None:
+    """The code of EARLIER, from git, with its bytecode made as an installation would have it."""
+    archive = subprocess.run(["git", "archive", EARLIER], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        raise InputError(f"This checkout lacks the commit {EARLIER}. Run `git fetch --unshallow` for it.")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    compileall.compile_dir(folder / "analysis", quiet=1)
+
+
 def run_stage(name: str, dataset: str, inputs: Inputs, repeats: int, cores: int) -> pd.DataFrame:
+    """A command runs once, from nothing. For any other stage, a first run fills numba's empty cache."""
+    stage, compiling = STAGES[name], np.nan
+    own, whole = Contender(f"{stage.module}.{name}", "ours"), stage.module == "commands"
     with tempfile.TemporaryDirectory(prefix="tastenet-bench-") as scratch:
-        folder = Path(scratch)
+        folder, peers = Path(scratch), {}
         score = inputs.write(name, folder)
-        compiling = run_worker(f"ours.{name}", folder, 0, cores)["seconds"]  # this fills the empty cache
-        ours = measure(f"ours.{name}", folder, score, repeats, cores)
-        peers = {
-            label: measure(contender, folder, score, repeats, cores)
-            for label, contender in STAGES[name].peers.items()
-        }
-    table = compare(name, dataset, ours, peers)
+        if any(peer.side == "earlier" for peer in stage.peers.values()):
+            unpack_earlier(folder / "earlier")
+        if not whole:
+            compiling = run_worker(own, folder, 0, cores)["seconds"]
+        ours = measure(own, folder, score, 1 if whole else repeats, cores)
+        for label, peer in stage.peers.items():
+            peers[label] = measure(peer, folder, score, 1 if whole else repeats, cores)
+    table = compare(name, stage.dataset or dataset, ours, peers)
     return table.assign(compile_seconds=round(compiling, 2), cores=cores, processor=processor())[COLUMNS]
+
+
+def run_growth(file: Path) -> None:
+    if subprocess.run([sys.executable, "-m", "benchmarks.growth", str(file.resolve())], cwd=ROOT).returncode:
+        raise InputError("The library's calls could not be timed.")
 
 
 def compare(name: str, dataset: str, ours: Measured, peers: dict[str, Measured]) -> pd.DataFrame:
@@ -87,6 +116,7 @@ def compare(name: str, dataset: str, ours: Measured, peers: dict[str, Measured])
     return pd.DataFrame(
         {
             "stage": name,
+            "work": stage.work,
             "dataset": dataset,
             "peer": label,
             "seconds": round(ours.seconds, 6),
@@ -132,14 +162,21 @@ def claim_cores(wanted: str) -> int:
     return len(cores)
 
 
+def build(options: list[str]) -> int:
+    return subprocess.run([sys.executable, "-m", "tastenet.cli", "run", *options]).returncode
+
+
 def load_inputs(study: str, dataset: str, data_dir: Path | None, stages: list[str], cores: int) -> Inputs:
-    """Has the workflow build the data set and, if a stage needs them, the embeddings of its tags."""
+    """Has the workflow build the data set and, if a stage needs them, the embeddings of its tags.
+
+    That also fetches the embedding model, so that no download is timed.
+    """
     config = {"study": study} | ({"data_dir": str(data_dir)} if data_dir else {})
     plan = Plan(config)
     folder, synonyms = plan.sources[dataset].folder, plan.path(dataset, "features/synonyms")
-    targets = [str(folder), *([synonyms] if {"study_a", "inference"} & {*stages} else [])]
+    targets = [str(folder), *([synonyms] if {"study_a", "inference", "paper"} & {*stages} else [])]
     settings = [f"{key}={value}" for key, value in config.items()]
-    if snakemake([*targets, "--cores", str(cores), "--config", *settings]):
+    if build([*targets, "--cores", str(cores), "--config", *settings]):
         raise InputError("The workflow could not build the benchmarks' data.")
     data = Dataset.from_result(Result.load(folder))
     return Inputs(data, plan.trials[dataset], Path(synonyms), plan.config.labels, plan.config.seed)
@@ -149,7 +186,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--study", choices=DATA, default="sample")
     parser.add_argument("--data-dir", type=Path)
-    parser.add_argument("--stages", nargs="+", choices=STAGES, default=[*STAGES])
+    parser.add_argument("--stages", nargs="+", choices=[*STAGES, GROWTH], default=[*STAGES, GROWTH])
     parser.add_argument("--cores", default="all", help="a number, or all")
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
@@ -160,9 +197,21 @@ def main() -> None:
     cores, (study, dataset) = claim_cores(arguments.cores), DATA[arguments.study]
     inputs = load_inputs(study, dataset, arguments.data_dir, arguments.stages, cores)
     file = Path("results", arguments.study, "benchmarks.csv")
+    failed = []
     for name in arguments.stages:
-        table = record(run_stage(name, dataset, inputs, arguments.repeats, cores), file)
-    print(table.drop(columns=["dataset", "cores", "processor"]).to_string(index=False, na_rep=""))
+        try:
+            if name == GROWTH:
+                run_growth(file.with_name("growth.csv"))
+            else:
+                record(run_stage(name, dataset, inputs, arguments.repeats, cores), file)
+        except InputError as error:
+            print(f"tastenet: {error}", file=sys.stderr)
+            failed.append(name)
+    if file.exists():
+        shown = pd.read_csv(file).drop(columns=["dataset", "cores", "processor", "work"], errors="ignore")
+        print(shown.to_string(index=False, na_rep=""))
+    if failed:
+        raise InputError(f'The other stages are recorded. Repeat these with STAGES="{" ".join(failed)}".')
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from typing import Any
 
 import pandas as pd
 
+from benchmarks.run import build
 from tastenet.bundle import ROOT
-from tastenet.commands.run import snakemake
 from tastenet.errors import InputError
 from tastenet.store import Result, staged
 from tastenet.study.pipeline import resources
@@ -25,7 +25,9 @@ COSTS = ["seconds", "cpu_seconds", "peak_mb"]
 def jobs_of(plan: Plan) -> dict[str, tuple[str, str]]:
     """By the name of each job's log: its key in workflow/resources.yaml, and its output."""
     trial = plan.trials[NAME]
-    keys = {path: step.module for path, step in trial.steps.items()} | dict.fromkeys(trial.scores(), "scores")
+    keys = {path: step.module for path, step in trial.steps.items()} | {
+        scoring.path: "scores" for scoring in trial.scorings.values()
+    }
     return {
         f"dataset/{NAME}": ("dataset", str(plan.sources[NAME].folder)),
         f"{NAME}/partition": ("partition", plan.path(NAME, "history")),
@@ -50,7 +52,7 @@ def run_size(scratch: Path, fraction: float, cores: str) -> pd.DataFrame:
         jobs = jobs_of(plan)
         targets = [output for _, output in jobs.values()]
         config = ["--config", "study=full", "data_dir=synthetic"]
-        failed = snakemake([*targets, "--keep-going", "--cores", cores, *config])
+        failed = build([*targets, "--keep-going", "--cores", cores, *config])
         if failed and all(Path(target).exists() for target in targets):
             raise InputError(
                 f"The workflow did not start, and the results in {folder} are of an earlier run."

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import json
+import os
 import resource
 import sys
 import time
@@ -13,7 +14,23 @@ from typing import Any
 
 import numpy as np
 
-ENOUGH_SECONDS = 20  # no repeat starts once this much has been spent
+ENOUGH_SECONDS = 5  # no repeat starts once this much has been spent
+MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
+
+
+def peak_mb() -> float:
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MAXRSS_PER_MB
+    # On Linux, ru_maxrss starts from the peak of the parent process.
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 2**10
+
+
+def cores() -> int:
+    return int(os.environ["NUMBA_NUM_THREADS"])
+
+
+def facts(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / "given/result.json").read_text(encoding="utf-8"))["facts"]
 
 
 @dataclass(frozen=True)
@@ -25,18 +42,12 @@ class Timed:
 
     work: Callable[[], Any]
     answer: Callable[[Any], np.ndarray] = np.asarray
+    peak_mb: Callable[[], float] = peak_mb
 
 
 def prepare(contender: str, folder: Path) -> Timed:
     module, function = contender.split(".")
     return getattr(importlib.import_module(f"benchmarks.{module}"), function)(folder)
-
-
-def peak_mb() -> float:
-    if sys.platform == "darwin":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    # On Linux, ru_maxrss starts from the peak of the parent process.
-    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 2**10
 
 
 def measure(timed: Timed, repeats: int) -> tuple[dict[str, float], np.ndarray]:
@@ -48,7 +59,7 @@ def measure(timed: Timed, repeats: int) -> tuple[dict[str, float], np.ndarray]:
         outcome = timed.work()
         times.append(time.perf_counter() - start)
         if len(times) == 1:
-            peak, answer = peak_mb(), timed.answer(outcome)
+            peak, answer = timed.peak_mb(), timed.answer(outcome)
         del outcome
     return {"seconds": min(times), "peak_mb": peak, "repeats": len(times)}, answer
 
