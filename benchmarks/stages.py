@@ -25,7 +25,7 @@ INFERENCE_PARENTS = 6  # as in the original's network
 
 @dataclass(frozen=True)
 class Contender:
-    """A "module.function" of this folder, run with this code, that of EARLIER, or in the peers' environment."""
+    """A "module.function" of this folder, run with this code, that of EARLIER, or among the peers."""
 
     function: str
     side: Literal["ours", "earlier", "peers"] = "peers"
@@ -129,7 +129,10 @@ STAGES = {
     ),
     "factors_quick": Stage(
         "Fit a quick factor model",
-        {"Surprise SVD": Contender("peers.factors_surprise"), "LensKit ALS": Contender("peers.factors_lenskit")},
+        {
+            "Surprise SVD": Contender("peers.factors_surprise"),
+            "LensKit ALS": Contender("peers.factors_lenskit"),
+        },
         target=3, metric="rmse", tolerance=0.002, goal=0.866,
     ),
 }  # fmt: skip

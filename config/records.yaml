@@ -119,7 +119,7 @@ records:
     experiments: [our_rating, cmfrec]
     settings:
       rating/bayesian_factors:
-        {<<: &large {rank: 95, sweeps: 120, burn_in: 20, components: 192, time: false}, characteristics: false}
+        {<<: &large {rank: 95, sweeps: 100, burn_in: 20, components: 192, time: false}, characteristics: false}
       rating/cmfrec: {rank: 50, penalty: 25, implicit_weight: 0.5, side_information: false}
   record-10m-extra:
     dataset: ml-10m
