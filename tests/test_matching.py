@@ -5,6 +5,7 @@ import pytest
 from tastenet.data.movielens import read_release, split_year
 from tastenet.data.titles import display_title
 from tastenet.recommend.exports import read_export
+from tastenet.recommend.films import Films
 from tastenet.recommend.matching import match
 
 TITLES = [
@@ -32,6 +33,10 @@ TITLES = [
     "Wonder Woman 1984 (2020)",
     "Birdman: Or (The Unexpected Virtue of Ignorance) (2014)",
     "Alien³ (1992)",
+    "X-Men: First Class (2011)",
+    "Edge of Tomorrow (2014)",
+    "Dark Shadows (2012)",
+    "Band of Brothers (2001)",
 ]
 MOVIES = split_year(pd.DataFrame({"movie_id": [str(row) for row in range(len(TITLES))], "title": TITLES}))
 
@@ -40,7 +45,7 @@ MOVIES = split_year(pd.DataFrame({"movie_id": [str(row) for row in range(len(TIT
 def matches(tmp_path):
     def matches(content, movies=MOVIES):
         (tmp_path / "export").write_text(content, encoding="utf-8")
-        return match(read_export(tmp_path / "export"), movies)
+        return match(read_export(tmp_path / "export"), Films.of(movies, np.arange(len(movies))))
 
     return matches
 
@@ -68,6 +73,9 @@ def matches(tmp_path):
         ("Birdman (2014)", 22),
         ("Birdman or (The Unexpected Virtue of Ignorance) (2014)", 22),
         ("Alien 3", 23),
+        ("X: First Class (2011)", 24),
+        ("Live Die Repeat: Edge of Tomorrow (2014)", 25),
+        ("Emma (1996)", 14),  # the more rated of its two rows
     ],
 )
 def test_other_spellings_of_a_title(matches, given, row):
@@ -93,20 +101,41 @@ def test_other_spellings_of_a_title(matches, given, row):
 )
 def test_other_films_stay_unmatched(matches, given):
     found = matches(f"{given}\t4")
-    assert (len(found.matched), found.unmatched["candidates"].tolist()) == (0, [[]])
+    assert (len(found.matched), found.unmatched[0]["candidates"]) == (0, [])
+
+
+@pytest.mark.parametrize("given", ["Ocean's Eleven", "Crash (2004)", "Gift", "Nymphomaniac (2013)"])
+def test_no_guess_between_two_films(matches, given):
+    (row,) = matches(f"{given}\t4").unmatched
+    assert (row["reason"], len(row["candidates"])) == ("ambiguous", 2)
 
 
 @pytest.mark.parametrize(
-    "given", ["Ocean's Eleven", "Crash (2004)", "Emma (1996)", "Gift", "Nymphomaniac (2013)"]
+    ("line", "rows"),
+    [
+        ("Frozen,2013,Movie,", [18]),
+        ("Frozen,2013,Movie,11", [18]),
+        ("Frozen,2013,Movie,great", [18]),
+        ("Frozzen,2013,Movie,8", [18]),
+        ("Frozen: Sing-Along Special,2014,Movie,8", [18]),
+        ("Frozen,2015,Movie,8", [18]),
+        ("Frozen,2010,Movie,8", [18]),
+        ("Frozen,2005,Movie,8", []),
+        ("Crash,2004,Movie,8", [11, 12]),
+        ("Emma,1996,Movie,8", [13, 14]),
+        ("Band of Brothers,2001,TV Mini Series,8", [27]),
+        ("Mad Men: Dark Shadows,2012,TV Episode,8", []),
+    ],
 )
-def test_no_guess_between_two_films(matches, given):
-    (row,) = matches(f"{given}\t4").unmatched.itertuples()
-    assert (row.reason, len(row.candidates)) == ("ambiguous", 2)
+def test_what_may_have_been_seen_cannot_be_listed(matches, line, rows):
+    found = matches(f"Title,Year,Title Type,Your Rating,IMDb Rating\nThe Rock,1996,Movie,8\n{line}\n")
+    listed = Films.of(MOVIES, np.arange(len(MOVIES))).unseen(found.seen)
+    assert {*np.flatnonzero(~listed)} == {0, 13, *rows}  # 13 is a second row for one film
 
 
 def test_a_film_goes_to_the_row_that_fits_best(matches):
     found = matches("The Rock (1996), 5\nThe Rock (1997), 1\n")
-    assert (found.matched["rating"].tolist(), found.unmatched["year"].tolist()) == ([5], [1997])
+    assert (found.matched["rating"].tolist(), found.unmatched[0]["year"]) == ([5], 1997)
 
 
 def test_ids_come_before_titles(matches):
@@ -116,14 +145,18 @@ def test_ids_come_before_titles(matches):
     with_ids.loc[[1, 2], "imdb_id"] = pd.NA
     found = matches(export, with_ids)
     assert found.matched[["movie", "how"]].values.tolist() == [[0, "IMDb id"], [2, "title and year"]]
-    assert found.unmatched["title"].tolist() == ["Frozen"]
+    assert [row["title"] for row in found.unmatched] == ["Frozen"]
+    assert 18 in found.seen  # IMDb may have given the film a new number
 
 
 def test_movielens_ids_count_only_in_a_catalogue_that_uses_them(matches):
     export = "movie_id,imdb_id,tmdb_id,rating,title\n14,,,4,Emma (1996)\n0,,,3,The Rock (1996)\n"
     assert matches(export).matched["movie"].tolist() == [14, 0]
     renumbered = MOVIES.assign(movie_id=MOVIES["movie_id"].to_numpy()[::-1])
-    assert matches(export, renumbered).matched["title"].tolist() == ["Rock, The"]
+    assert matches(export, renumbered).matched[["movie", "how"]].values.tolist() == [
+        [14, "title and year"],
+        [0, "title and year"],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +178,7 @@ def test_titles_alone_find_what_imdb_ids_find(real_data):
     movies = read_release(real_data / "ml-latest-small.zip").movies
     export = read_export(real_data / "exports/imdb.csv")
     by_id, by_title = (
-        set(match(export, table).matched[["given", "movie_id"]].itertuples(index=False))
+        set(match(export, Films.of(table, np.ones(len(table)))).matched[["given", "movie"]].itertuples(False))
         for table in (movies, movies.drop(columns=["imdb_id", "tmdb_id"]))
     )
     assert len(by_id) == movies["imdb_id"].isin(export.films["imdb_id"]).sum() == 98

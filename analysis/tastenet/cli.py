@@ -7,15 +7,15 @@ import sys
 from collections.abc import Sequence
 
 from tastenet.commands import printable
-from tastenet.errors import InputError
+from tastenet.errors import INTERRUPTED, InputError
 
 COMMANDS = {
     "inspect": "show what is understood of a table of ratings",
     "run": "build the paper in this directory; further options go to Snakemake",
     "recommend": "recommend films from a personal export or a typed list",
+    "predict": "give your chance of liking each film that you name, with the reasons",
 }
 PASSES_OPTIONS_ON = "run"
-INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -32,6 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         _complain(f"{error.filename}: {error.strerror}." if error.filename and error.strerror else str(error))
     except KeyboardInterrupt:
+        _complain("Interrupted.")
         return INTERRUPTED
     return 1
 
@@ -47,7 +48,7 @@ def _dispatch(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog=f"tastenet {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
     if name != PASSES_OPTIONS_ON:
-        return command.main(parser.parse_args(words[1:]))
+        return command.main(parser.parse_intermixed_args(words[1:]))
     arguments, passed_on = parser.parse_known_args(words[1:])
     arguments.passed_on = passed_on
     return command.main(arguments)

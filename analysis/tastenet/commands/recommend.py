@@ -1,21 +1,19 @@
-"""`tastenet recommend`: unseen films for one person. Their file is read here and goes nowhere else."""
+"""`tastenet recommend`: unseen films for one person, or for two."""
 
 import argparse
-import json
 import re
-import sys
 from pathlib import Path
 
-from tastenet.commands import add_reading_options, printable, reading_settings
+from tastenet.commands.personal import FILE_HELP, add_shared_arguments, meet, show
 from tastenet.errors import InputError
 
 MAX_COUNT = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a Letterboxd, IMDb or movielens.org export, or a typed list")
+    parser.add_argument("file", type=Path, nargs="?", help=FILE_HELP)
     parser.add_argument(
-        "--study", default="sample", metavar="NAME", help="sets the catalogue (default: sample)"
+        "other", type=Path, nargs="?", help="a second person's, for films that both would like"
     )
     parser.add_argument("--count", type=int, default=10, help="how many films (default: 10)")
     parser.add_argument(
@@ -24,57 +22,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--year", type=_years, default=(None, None), metavar="YEARS", help="1994, 1990-1999 or 2000-"
     )
-    parser.add_argument("--format", choices=["text", "csv", "json"], default="text")
     parser.add_argument(
-        "--profile", type=Path, metavar="PAGE.html", help="also write a one-page taste profile"
+        "--rank",
+        choices=["taste", "watch"],
+        default="taste",
+        help="by how much you would like a film (the default), or by how likely you are to watch it",
     )
     parser.add_argument(
-        "--config",
-        nargs="+",
-        default=[],
-        metavar="KEY=VALUE",
-        help="for building a missing model, as data_dir=DIR",
+        "--profile", type=Path, metavar="PAGE.html", help="also write a page on which to explore your taste"
     )
-    add_reading_options(
-        parser, ("scale", "missing", "decimal", "day_first", "separator", "encoding", "sheet")
-    )
+    add_shared_arguments(parser)
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from tastenet.recommend import formats
-    from tastenet.recommend.advice import advise
-    from tastenet.recommend.catalogue import Catalogue
-    from tastenet.recommend.exports import read_export
-    from tastenet.recommend.suggestions import Wanted
-    from tastenet.store import MANIFEST, Result, staged
+    from tastenet.recommend.advice import recommendations
+    from tastenet.recommend.films import Filter
+    from tastenet.recommend.ranking import by_taste, by_watching
 
+    files = [file for file in (arguments.file, arguments.other) if file]
+    if not (files or arguments.more or arguments.less):
+        raise InputError(
+            "Give a file of your ratings, or say what you like, as in --more comedy --less horror."
+        )
     if not 1 <= arguments.count <= MAX_COUNT:
         raise InputError(f"--count must be from 1 to {MAX_COUNT}.")
-    if (page := arguments.profile) and (page.suffix.lower() not in (".html", ".htm") or page.is_dir()):
-        raise InputError(f"--profile writes a page, so give it a file name that ends in .html, not {page}.")
-    export = read_export(arguments.file, reading_settings(arguments))
-    folder = Path("results", arguments.study, "catalogue")
-    if not (folder / MANIFEST).exists():
-        from tastenet.commands.run import snakemake
-
-        print(printable(f"Training the model in {folder}. This happens once."), file=sys.stderr)
-        if status := snakemake(
-            [folder.as_posix(), "--config", f"study={arguments.study}", *arguments.config], sys.stderr
-        ):
-            return status
-    wanted = Wanted(arguments.count, tuple(arguments.genre), *arguments.year)
-    advice = advise(export, Catalogue.from_result(Result.load(folder)), wanted)
-    if page:
-        with staged(page) as file:
-            file.write_text(formats.to_html(advice), encoding="utf-8")
-    if arguments.format == "json":
-        print(json.dumps(advice, indent=1))
-    elif arguments.format == "csv":
-        print(*map(printable, formats.report_lines(advice)), sep="\n", file=sys.stderr)
-        print(*map(printable, formats.to_csv(advice).splitlines()), sep="\n")
+    if page := arguments.profile:
+        _check_page(page, files)
+    fans, folder = meet(files, arguments)
+    wanted = Filter(tuple(arguments.genre), *arguments.year)
+    if arguments.rank == "watch":
+        films = by_watching(fans, wanted, arguments.count, folder)
     else:
-        print(*map(printable, [*formats.list_lines(advice), "", *formats.report_lines(advice)]), sep="\n")
+        films = by_taste(fans, wanted, arguments.count)
+    advice = recommendations(fans, films.tolist(), arguments.study)
+    if page:
+        from tastenet.recommend.page import write_profile
+
+        write_profile(advice.reports[0], wanted, arguments.count, arguments.study, page)
+    show(advice, arguments.format)
     return 0
+
+
+def _check_page(page: Path, files: list[Path]) -> None:
+    if page.suffix.lower() not in (".html", ".htm") or page.is_dir():
+        raise InputError(f"--profile writes a page, so give it a file name that ends in .html, not {page}.")
+    if page.resolve() in map(Path.resolve, files):
+        raise InputError(f"--profile would replace your ratings in {page}. Give it another name.")
+    if len(files) > 1:
+        raise InputError("--profile shows one person's taste. Give it one file.")
 
 
 def _years(text: str) -> tuple[int | None, int | None]:

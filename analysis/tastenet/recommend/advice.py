@@ -1,45 +1,107 @@
-"""From an export to everything that `tastenet recommend` reports, as plain data."""
+"""Everything that `tastenet recommend` and `predict` report, before it is given a format."""
 
-from typing import Any
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isnan
 
 import pandas as pd
 
-from tastenet.data.titles import display_title
 from tastenet.errors import InputError
 from tastenet.recommend.catalogue import Catalogue
-from tastenet.recommend.exports import Export
-from tastenet.recommend.matching import match
-from tastenet.recommend.suggestions import Wanted, leanings, suggest, trust
+from tastenet.recommend.fan import Fan
+from tastenet.recommend.matching import find
+from tastenet.recommend.reasons import Verdict, judge
+from tastenet.recommend.self_check import LEAST_TESTED, SelfCheck, self_check
 
-LEANINGS = 6
-NOTICEABLE_STARS = 0.01
-
-
-def advise(export: Export, catalogue: Catalogue, wanted: Wanted) -> dict[str, Any]:
-    matches = match(export, catalogue.movies)
-    matched, unmatched = matches.matched, matches.unmatched
-    if matched.empty:
-        why = ", ".join(f"{count:,} {reason}" for reason, count in unmatched["reason"].value_counts().items())
-        raise InputError(
-            f"None of your films was found in {catalogue.label} ({why}). Add years, or older films."
-        )
-    viewer = catalogue.viewer(matched["movie"].to_numpy(), matched["rating"].to_numpy())
-    maybe_seen = {title for titles in unmatched["candidates"] for title in titles}
-    worth = leanings(catalogue, viewer).astype(float).round(3)
-    matched = matched.assign(title=[*map(display_title, matched["title"], matched["year"])])
-    return {
-        "source": export.source,
-        "notes": trust(catalogue, viewer),
-        "recommendations": suggest(catalogue, viewer, wanted, maybe_seen),
-        "likes": worth[worth > NOTICEABLE_STARS][:LEANINGS].to_dict(),
-        "dislikes": worth[worth < -NOTICEABLE_STARS][::-1][:LEANINGS].to_dict(),
-        "matched": _records(matched.drop(columns="movie")),
-        "unmatched": _records(unmatched),
-        "skipped": _records(export.skipped),
-    }
+FEW_RATINGS = 10
+LITTLE_SPREAD = 0.5  # in stars
+MANY_UNMATCHED = 0.15
+NAMESAKES = 5  # a title that fits no more films than this is answered for each of them
+SMALLER_STUDIES = ("sample", "reference", "full")
+LATEST = "--study latest has films to 2023, and matches them by IMDb id; it downloads 240 MB once."
 
 
-def _records(films: pd.DataFrame) -> list[dict[str, Any]]:
+@dataclass(frozen=True)
+class Entry:
+    """A listed film, by its row, with a verdict for each person. `given` is the title that was asked for."""
+
+    film: int
+    verdicts: list[Verdict]
+    given: str | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    """What is said of one person, apart from the list."""
+
+    fan: Fan
+    check: SelfCheck | None
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`not_found` is None for recommendations. For predictions, it has the titles that got none."""
+
+    reports: list[Report]
+    entries: list[Entry]
+    not_found: list[dict] | None = None
+
+
+def recommendations(fans: Sequence[Fan], films: Sequence[int], study: str) -> Advice:
+    entries = [Entry(film, [judge(fan, film) for fan in fans]) for film in films]
+    return Advice([report(fan, study) for fan in fans], entries)
+
+
+def predictions(fan: Fan, asked: pd.DataFrame, study: str, *, best_first: bool) -> Advice:
+    """`asked` is the `films` of a list."""
+    films, entries, not_found = fan.catalogue.films, dict[int, Entry](), []
+    for found, reason in zip(find(asked, films), asked["reason"], strict=True):
+        if reason:
+            not_found.append(found.unmatched(films) | {"reason": reason, "candidates": [], "resembles": []})
+        elif 0 < len(found.candidates) <= NAMESAKES:
+            for film in sorted(found.candidates, key=lambda film: -fan.catalogue.network.films.counts[film]):
+                entries.setdefault(film, Entry(film, [judge(fan, film)], found.title))
+        else:
+            not_found.append(found.unmatched(films))
+    listed = sorted(entries.values(), key=lambda entry: -entry.verdicts[0].chance * best_first)
+    return Advice([report(fan, study, len(not_found) / len(asked))], listed, not_found)
+
+
+def report(fan: Fan, study: str, share_not_found: float = 0) -> Report:
+    """Raises `InputError` if nothing is known of the person."""
+    unmatched, stars, label = fan.matches.unmatched, fan.stars, fan.catalogue.label
+    missing = max(share_not_found, len(unmatched) / max(len(fan.export.films), 1))
+    hint = [LATEST] if missing >= MANY_UNMATCHED and study in SMALLER_STUDIES else []
+    if not len(stars) and not fan.stated.any():
+        counts = Counter(row["reason"] for row in unmatched)
+        why = ", ".join(f"{count:,} {reason}" for reason, count in counts.items())
+        advice = " ".join(["Add years, or older films.", *hint])
+        raise InputError(f"None of your films in {fan.name} was found in {label} ({why}). {advice}")
+    check = self_check(fan.catalogue, fan.films, stars)
+    notes = [*fan.notes, *hint, f"How well do I know you? {check or _untested(fan)}"]
+    if len(stars) > 1 and stars.std() < LITTLE_SPREAD:
+        notes.append("Your ratings hardly differ, so the chances mean little. Add films that you disliked.")
+    return Report(fan, check, notes + catalogue_notes(fan.catalogue))
+
+
+def catalogue_notes(catalogue: Catalogue) -> list[str]:
+    """Where the catalogue ends, and what a like means."""
+    network, last_year = catalogue.network, catalogue.films.table["year"].max()
+    ending = "" if isnan(last_year) else f", ending in {last_year:.0f}"
     return [
-        row | {"year": None if pd.isna(row["year"]) else int(row["year"])} for row in films.to_dict("records")
+        f"The catalogue is {catalogue.label}: {(network.films.counts > 0).sum():,} films{ending}.",
+        f"A like is a rating more than {network.labels.band:g} stars above your own average, "
+        "and a dislike is as far below it.",
+        "A chance is that of a like rather than a dislike, for a film that you chose to see.",
     ]
+
+
+def _untested(fan: Fan) -> str:
+    if not len(fan.stars):
+        return "Only by the tastes that you stated. Rate some films, and I can test myself on them."
+    if len(fan.stars) < FEW_RATINGS:
+        given = f"{len(fan.stars)} rating{'s are' if len(fan.stars) > 1 else ' is'}"
+        return f"Hardly: {given} too few to know your taste, so expect films that most people like."
+    return f"I can test that once you have {LEAST_TESTED} clear likes and dislikes."

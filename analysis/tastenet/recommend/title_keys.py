@@ -4,6 +4,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 from tastenet.data.titles import ARTICLES
 
@@ -33,8 +34,12 @@ _SUBTITLE = re.compile(r"(?:,? or)?(?:: | [-–—*] )|,? or \(|, or ")
 _EPISODE = re.compile(r"\bEpisode [IVX\d]+\b", re.IGNORECASE)
 _AUTHORS = re.compile(r"^[A-Z][\w.]* (?:[A-Z][\w.]* )?[A-Z]\w+(?:['’]s|s['’]) (?=.)")
 _EXTRAS = re.compile(
-    r"\b(making|behind|scenes|special|short|prologue|featurette|revisited|live|inside|tour)\b"
+    r"\b(making|behind|scenes|special|short|prologue|featurette|revisited|inside|tour"
+    r"|live(?=$| at| in| from))\b"
 )
+_SMALL_WORDS = _DROPPED_ARTICLES | {"and", "of", "in", "on", "to", "for", "at", "with", "s"}
+STEM_LETTERS = 4
+ALIKE = 0.85  # the share of letters that a misspelt title keeps
 
 
 def words(title: str) -> list[str]:
@@ -89,3 +94,32 @@ def short_forms(title: str) -> Iterator[tuple[str, bool]]:
             yield keys(_EPISODE.sub("", title))[1], True
         elif len(rest) - (rest[0] in _DROPPED_ARTICLES) > 1 and not _EXTRAS.search(head.lower()):
             yield keys(tail)[1], not extra
+
+
+def stems(title: str) -> set[str]:
+    """The first letters of each word that says something. Titles that resemble each other share one."""
+    return {word[:STEM_LETTERS] for word in _telling_words(title)}
+
+
+def resemble(one: str, other: str) -> bool:
+    """Whether one title may be the other: misspelt, cut short, or with other words around the same ones."""
+    ours, theirs = _telling_words(one), _telling_words(other)
+    shared = len(set(ours) & set(theirs))
+    if shared and (shared == min(len(set(ours)), len(set(theirs))) or 2 * shared > len({*ours, *theirs})):
+        return True
+    letters = SequenceMatcher(None, "".join(ours), "".join(theirs))
+    return letters.real_quick_ratio() >= ALIKE and letters.quick_ratio() >= ALIKE and letters.ratio() >= ALIKE
+
+
+def abridges(one: str, other: str) -> bool:
+    """Whether the titles differ only in a longer name for their series: "X: First Class" and "X-Men: ..."."""
+    cuts = [_SUBTITLE.split(title, maxsplit=1) for title in (one, other)]
+    if min(map(len, cuts)) < 2 or len(words(cuts[0][1])) < 2 or words(cuts[0][1]) != words(cuts[1][1]):
+        return False
+    short, long = sorted((words(head) for head, _ in cuts), key=len)
+    return bool(short) and short == long[: len(short)] and not any(map(str.isdigit, long[len(short) :]))
+
+
+def _telling_words(title: str) -> list[str]:
+    found = words(title)
+    return [word for word in found if word not in _SMALL_WORDS] or found

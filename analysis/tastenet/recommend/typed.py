@@ -1,10 +1,13 @@
 """Lists that people type: "Heat (1995), 4", "Heat 4/5", "3. Alien - 9/10", "Up ★★★½"."""
 
 import re
+from collections.abc import Sequence
 
+PLAIN_MARKS = str.maketrans({"（": " (", "）": ")", "，": ",", "：": ": ", "\xa0": " "})
+_TOPS = "(?:3|4|5|6|7|10|20|100)"  # not any number: "Fahrenheit 9/11" is a title
 _NUMBER = r"-?\d{1,3}(?:\.\d+|\s?½)?"
 _DECIMAL_COMMA = r"\d{1,2},\d"
-_UNIT = r"\s*(?:(?:/|out of)\s*(?:5|10|20|100)(?:\s*stars?)?|stars?|[%★*])"
+_UNIT = rf"\s*(?:(?:/|out of)\s*{_TOPS}(?:\s*stars?)?|stars?|[%★*])"
 _STARS = r"[★⭐*][★⭐*\ufe0f]*☆*½?|½"
 _DIVIDER = r"\s*(?:[,;|\t=]|:\s|\s[-–—]\s|[–—]|(?<=\d{4}\)))\s*"
 _MARKED = rf"(?:{_NUMBER}|{_DECIMAL_COMMA}){_UNIT}|{_STARS}"
@@ -21,7 +24,7 @@ CLEAR = (
 SPACED = (re.compile(rf"(.+?)\s+({_NUMBER}|{_DECIMAL_COMMA})"),)
 RATING_FIRST = (re.compile(rf"({_MARKED}|{_NUMBER}(?={_DIVIDER}))(?:{_DIVIDER}|\s+)(.+)", re.IGNORECASE),)
 _YEAR_LAST = re.compile(rf"([,;|\t]\s*(?:{_MARKED}|{_NUMBER}))[,;|\t]\s*(19\d\d|20\d\d)$")
-_BULLET = re.compile(r"^(?:\d{1,4}[.)]|[-*•])\s+")
+_BULLET = re.compile(r"^(?:\d{1,4}[.)]|[-*•])\s+(?:\[[ xX]\]\s+)?")
 _YEAR = re.compile(r"(.+?)\s*(?:[,;|\t]\s*|\s[-–—]\s|\[)(18[89]\d|19\d\d|20\d\d)\]?")
 LONGEST_LINE = 500
 
@@ -31,8 +34,7 @@ def split_lines(lines: list[str]) -> list[tuple[str, str]]:
 
     Whether "Toy Story 2" is a title or a rating of 2 is decided by how most of the list is written.
     """
-    lines = [_BULLET.sub("", line[:LONGEST_LINE].replace('"', "")).rstrip(",;|\t ") for line in lines]
-    lines = [_YEAR_LAST.sub(r" (\2)\1", line) for line in lines]
+    lines = [_YEAR_LAST.sub(r" (\2)\1", _bare(line)) for line in lines]
     clear, spaced, first = (
         [_parts(line, patterns) for line in lines] for patterns in (CLEAR, SPACED, RATING_FIRST)
     )
@@ -53,6 +55,15 @@ def split_lines(lines: list[str]) -> list[tuple[str, str]]:
     ]
 
 
+def title_lines(lines: Sequence[str]) -> list[str]:
+    """The titles of a list with no ratings, with any year in brackets."""
+    return [_titled(_bare(line)) for line in lines]
+
+
+def _bare(line: str) -> str:
+    return _BULLET.sub("", line[:LONGEST_LINE].replace('"', "")).rstrip(",;|\t ")
+
+
 def _parts(line: str, patterns: tuple[re.Pattern[str], ...]) -> tuple[str, str] | None:
     found = next(filter(None, (pattern.fullmatch(line) for pattern in patterns)), None)
     return (found[1], found[2]) if found else None
@@ -67,7 +78,7 @@ def _titled(text: str) -> str:
 
 def out_of(text: str) -> float:
     """The top of the scale that a rating or a header states, as in "9/10" or "Score (1-10)"; else NaN."""
-    stated = re.search(r"(?:/|out of|\b[01](?:\.5)?\s*(?:-|–|to))\s*(5|10|20|100)\b", text, re.IGNORECASE)
+    stated = re.search(rf"(?:/|out of|\b[01](?:\.5)?\s*(?:-|–|to))\s*({_TOPS})\b", text, re.IGNORECASE)
     if stated:
         return float(stated[1])
     return 100.0 if "%" in text else 5.0 if re.fullmatch(_STARS, text) else float("nan")
