@@ -32,4 +32,4 @@ trials:
     experiments: [recipe_c, study_d, study_e, neighbours, factor_ratings, factor_likes, ranking]
     analyses: [standings]
 
-catalogue: {dataset: own, settings: {max_films: 4000}}
+catalogue: {dataset: own}

@@ -44,4 +44,4 @@ trials:
   movietweetings: {<<: *other_domain, dataset: movietweetings, protocol: short_histories}
   insteval: {<<: *other_domain, dataset: insteval, protocol: short_histories}
 
-catalogue: {dataset: ml-latest-small, settings: {max_films: 4000}}
+catalogue: {dataset: ml-latest-small}

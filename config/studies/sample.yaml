@@ -28,4 +28,4 @@ trials:
     protocol: random_80_20
     experiments: [study_c, study_d, study_e, neighbours, factor_ratings, factor_likes, ranking]
 
-catalogue: {dataset: sample, settings: {max_films: 4000}}
+catalogue: {dataset: sample}
