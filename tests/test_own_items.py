@@ -68,6 +68,8 @@ def test_the_type_of_a_data_frame_says_whether_digits_are_a_category():
     items = pd.DataFrame({"item": [1, 2], "floor": [3, 12]})
     assert described(read(CLEAN, movies=items)) == [set(), {"floor"}]
     assert described(read(CLEAN, movies=items.astype("category"))) == [{"floor: 3"}, {"floor: 12"}]
+    banded = items.assign(floor=pd.cut(items["floor"], [0, 5, 20]))
+    assert described(read(CLEAN, movies=banded)) == [{"floor: (0, 5]"}, {"floor: (5, 20]"}]
 
 
 def test_a_table_of_ratings_lends_only_what_is_about_the_film():
@@ -126,3 +128,26 @@ def test_tags_leave_with_their_authors_holdout_ratings(tables):
 @pytest.mark.parametrize("tags", [TAG_FRAME[["movieId", "tag"]], TAG_FRAME.assign(userId="editor")])
 def test_tags_with_no_authors_or_one_are_not_private(tags):
     assert "dark" in read(CLEAN, tags=tags).characteristics.names
+
+
+@pytest.mark.parametrize("other", ["CAFÉ", "Café.", "Cafe\u0301", "Ｃafé"])
+def test_a_label_that_is_spelt_another_way_is_the_same_label(other):
+    rows = f"1,Café\n2,{other}\n3,Café\n4,C++\n5,C\n"
+    films = "id,title\n" + "".join(f"{film},{film}\n" for film in range(1, 6))
+    labels = [{"Café"}] * 3 + [{"C++"}, {"C"}]
+    assert described(read(CLEAN, movies="id,genre\n" + rows)) == labels
+    assert described(read(CLEAN, movies=films, characteristics="id,tag\n" + rows)) == labels
+    assert len(read(CLEAN, movies="id,shelf\n" + rows).characteristics.names) == 3
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1;16.000\n1.000;48.000,0\n2;8.000",
+        "1;16,000\n1,000;48,000.0\n2;8,000",
+        "1;16 000\n1 000;48 000\n2;8000",
+    ],
+)
+def test_thousands_marks_in_ids_and_numbers(rows):
+    data = read("user,item,rating\na,1,4\na,2,3\na,1000,5\n", movies="id;budget\n" + rows)
+    assert data.characteristics.relevance.ravel().tolist() == pytest.approx([0.2, 0, 1])

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from own_files import CLEAN, RATED, advised, delimited, notes, parquet, rated, read, with_ratings
 from tastenet.data.dataset import Dataset
 from tastenet.data.own.ids import spell_id, spell_ids
-from tastenet.data.own.reader import read_own, read_pairs
+from tastenet.data.own.reader import read_own, read_pairs, read_person
 from tastenet.data.own.settings import ReadingSettings
+from tastenet.data.ratings import Scale
 from tastenet.errors import InputError
 
 FRAME = pd.DataFrame({"user": ["Zoë", "Zoë", "bob"], "item": [1, 2, 1], "rating": [4.5, 3, 1]})
@@ -221,3 +222,44 @@ def test_coat_and_movietweetings_load_as_published(real_data):
     data = read_own(tweets / "ratings.dat", movies=tweets / "movies.dat")
     assert (len(data.ratings), data.n_movies, data.scale.low, data.scale.high) == (100_000, 10_506, 0, 10)
     assert data.movies.set_index("movie_id").loc["0004936"].tolist() == ["The Bank", 1915, "Comedy|Short"]
+
+
+def test_a_column_named_as_a_count_is_not_taken_for_ratings():
+    assert "none skips the rating" in refusal(with_ratings([1, 2, 3, 5]).replace("rating", "play_count"))
+
+
+def test_empty_rows_and_columns_of_a_matrix_keep_their_numbers():
+    assert rated(read(",,\n4,,2\n,,\n,,5\n", layout="matrix")) == {
+        ("2", "1"): 4,
+        ("2", "3"): 2,
+        ("4", "3"): 5,
+    }
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame(), FRAME[:0], FRAME[["user"]], FRAME.assign(item=None), [1]])
+def test_a_data_frame_with_nothing_to_read_gets_one_line(table):
+    assert "ratings" in refusal(table)
+
+
+def test_the_facts_say_whether_ids_came_as_numbers():
+    sources = (
+        CLEAN,
+        FRAME,
+        FRAME.astype("category"),
+        FRAME.astype({"item": str}),
+        CLEAN.replace(",2,", ",02,"),
+    )
+    found = [read(source).facts["numeric_ids"] for source in sources]
+    assert found == [{"user": False, "movie": numeric} for numeric in (True, True, True, False, False)]
+
+
+def test_one_persons_ratings():
+    stars, mine = Scale(1, 5), pd.DataFrame({"movieId": [1, 2, 1.0, 3], "rating": [2, 3, 5, None]})
+    assert read_person(mine, stars).values.tolist() == [["2", 3], ["1", 5]]
+    dated = mine.assign(date=["2024-03-01", "2024-02-01", "2024-01-01", None])
+    assert read_person(dated, stars).values.tolist() == [["2", 3], ["1", 2]]
+    assert read_person(mine[:0], stars).empty
+    with pytest.raises(InputError, match="row 2: '8' is not on the scale of 1 to 5"):
+        read_person(mine.assign(rating=[2, 8, 5, 1]), stars)
+    with pytest.raises(InputError, match="several users"):
+        read_person(FRAME, stars)

@@ -16,7 +16,15 @@ from tastenet.data.own.films import FILM_NAMES, film_rows, open_table, split_lis
 from tastenet.data.own.limits import check_size
 from tastenet.data.own.settings import ReadingSettings
 from tastenet.data.own.table import Table, find_roles, key
-from tastenet.data.own.values import is_numeric, mostly_numbers, number, read_ids, read_numbers, shown
+from tastenet.data.own.values import (
+    is_numeric,
+    mostly_numbers,
+    number,
+    read_ids,
+    read_numbers,
+    same_spelling,
+    shown,
+)
 from tastenet.errors import InputError
 
 NAMES = {
@@ -87,12 +95,17 @@ def from_columns(
     return Characteristics("own", sorted(relevance), matrix)
 
 
-def _films_by_value(rows: pd.DataFrame) -> pd.Series:
-    """Long texts and, among many values, those of a single film describe nothing that films share."""
+def _films_by_value(rows: pd.DataFrame) -> dict[str, np.ndarray]:
+    """Left out are long texts, a value that every film has and, among many, those of a single film."""
+    n_listed = rows["movie"].nunique()
     rows = rows.assign(text=rows["text"].map(lambda text: split_list(text, r"\|"))).explode("text").dropna()
-    films = rows.groupby("text")["movie"].unique()
-    counts = films.map(len)[[len(text) <= LONGEST_VALUE and "://" not in text for text in films.index]]
-    return films[counts[(counts > 1) | (len(films) <= FEW_VALUES)].astype(int).nlargest(MOST_VALUES).index]
+    rows = rows.assign(text=same_spelling(rows["text"])).drop_duplicates().set_index("text")["movie"]
+    counts = rows.groupby("text").size()
+    short = np.array([len(text) <= LONGEST_VALUE and "://" not in text for text in counts.index], bool)
+    shared = counts[short & ((counts > 1) | (len(counts) <= FEW_VALUES)) & (counts < n_listed)]
+    return {
+        text: films.to_numpy() for text, films in rows.loc[shared.nlargest(MOST_VALUES).index].groupby("text")
+    }
 
 
 def read_characteristics(
@@ -130,13 +143,12 @@ def read_characteristics(
     if table.width == 3 and free and mostly_numbers(table.sample(free[0])):
         roles["relevance"] = free[0]
     table.ignore(place for role, place in roles.items() if role not in ("user", "time"))
-    name = pd.Series(read_ids(table[roles["name"]], cells.path))
+    name = table.text(roles["name"])
     score = _read_column(table, roles["relevance"], settings) if "relevance" in roles else np.ones(len(table))
-    known = (movie >= 0) & name.notna().to_numpy() & np.isfinite(score)
+    known = (movie >= 0) & (name != "").to_numpy() & np.isfinite(score)
     if not known.any():
         raise InputError(f"{cells.path} gives no rated film a characteristic.")
-    name = name[known].cat.remove_unused_categories()
-    name = name.cat.reorder_categories(name.cat.categories.sort_values())
+    name = same_spelling(name[known]).astype("category")
     check_size(cells.path, "cells", data.n_movies * len(name.cat.categories))
     score = _unit(score[known], from_zero=True)
     order = np.argsort(score, kind="stable")  # of repeated rows the highest is written last

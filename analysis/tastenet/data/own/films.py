@@ -11,7 +11,16 @@ from tastenet.data.own import table as names
 from tastenet.data.own.cells import Cells
 from tastenet.data.own.settings import ReadingSettings, setting
 from tastenet.data.own.table import Table, find_roles, find_table, is_summary, key, names_columns
-from tastenet.data.own.values import BLANKS, is_number, mostly_numbers, number, read_ids, read_numbers, shown
+from tastenet.data.own.values import (
+    BLANKS,
+    is_number,
+    mostly_numbers,
+    number,
+    read_ids,
+    read_numbers,
+    same_spelling,
+    shown,
+)
 from tastenet.errors import InputError
 
 FILM_NAMES = {
@@ -106,8 +115,11 @@ def film_table(table: Table, roles: dict[str, int], ids: pd.Categorical) -> pd.D
         movies["year"] = read_years(text["year"]).fillna(movies["year"])
     if "genres" in text:
         marks = " " if table.header[roles["genres"]].endswith("_seq") else "[|,;/]"  # RecBole's token_seq
-        lists = {spelling: "|".join(split_list(spelling, marks)) for spelling in text["genres"].unique()}
-        movies["genres"] = text["genres"].map(lists).astype("str")
+        lists = {spelling: split_list(spelling, marks) for spelling in text["genres"].unique()}
+        genres = pd.Series([genre for spelling in text["genres"] for genre in lists[spelling]], dtype="str")
+        usual = dict(zip(genres.tolist(), same_spelling(genres).tolist(), strict=True))
+        joined = {spelling: "|".join(usual[genre] for genre in listed) for spelling, listed in lists.items()}
+        movies["genres"] = text["genres"].map(joined).astype("str")
     return movies.assign(
         **{name: read_site_ids(text[name]) for name in ("imdb_id", "tmdb_id") if name in text}
     )
@@ -127,10 +139,9 @@ def read_site_ids(texts: pd.Series) -> pd.Series:
 
 def split_list(text: str, marks: str) -> list[str]:
     """From text parted by `marks`, "['A', 'B']" or TMDB's list of objects with names."""
-    parts = re.findall(r"""['"]name['"]: *['"]([^'"]+)""", text) or re.split(
-        "," if text[:1] == "[" else marks, text
-    )
-    values = (part.strip(" []'\"") for part in ([] if text.casefold() in BLANKS else parts))
+    listed = re.fullmatch(r"\[(.*)\]", text)
+    parts = listed[1].split(",") if listed else [] if text.casefold() in BLANKS else re.split(marks, text)
+    values = (part.strip(" '\"") for part in re.findall(r"""['"]name['"]: *['"]([^'"]+)""", text) or parts)
     return [value for value in dict.fromkeys(values) if value and value != "(no genres listed)"]
 
 

@@ -119,13 +119,16 @@ def frame_columns(frame: pd.DataFrame) -> tuple[list[pa.ChunkedArray], tuple[str
 
 def _column(values: pd.Series) -> pa.ChunkedArray:
     try:
-        column = pa.chunked_array(pa.table([pa.array(values, from_pandas=True)], [""])[0])
-    except (pa.ArrowException, OverflowError):  # Python objects of several types
-        column = pa.chunked_array([values.map(spell_id, na_action="ignore").astype("str").fillna("")])
-    kind = column.type
-    if hasattr(kind, "value_field") and not pa.types.is_nested(kind.value_type):  # lists, as of genres
-        return pc.binary_join(column.cast(pa.list_(pa.string())), "|")
-    return pa.chunked_array([pa.repeat("", len(column))]) if pa.types.is_nested(kind) else column
+        column = pa.table([pa.array(values, from_pandas=True)], [""])[0]
+        kind = column.type
+        if hasattr(kind, "value_field") and not pa.types.is_nested(kind.value_type):  # lists, as of genres
+            return pc.binary_join(column.cast(pa.list_(pa.string())), "|")
+        if pa.types.is_nested(kind):
+            return pa.chunked_array([pa.repeat("", len(column))])
+        column[:1].cast(pa.string())
+        return column
+    except (pa.ArrowException, OverflowError):  # Python objects of several types, or with no text in Arrow
+        return pa.chunked_array([[spell_id(value) if pd.notna(value) is True else "" for value in values]])
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-SAVED_AS_FLOAT = r"^(-?[0-9]+)\.0+$"
+SAVED_AS_FLOAT = r"^(-?[0-9]+)\.00?$"
 
 
 def spell_id(value: Any) -> str:

@@ -50,7 +50,7 @@ class Reading:
 
 
 def read_ratings(cells: Cells, settings: ReadingSettings) -> Reading:
-    if len(cells.columns) > 1 and re.fullmatch(r"\d+:", "".join(*cells.rows(1))):
+    if cells.separator and re.fullmatch(r"\d+:", "".join(*cells.rows(1))):
         raise cells.fault(
             0,
             "an id heads a block of rows, as in the Netflix Prize's files. Put the film's id on each row.",
@@ -152,14 +152,11 @@ def _read_wide(table: Table, settings: ReadingSettings, layout: str) -> Reading:
     if layout == "matrix":
         if any(table.header):
             raise InputError(f"{table.cells.path} has a header. Set {setting('layout', 'wide')} instead.")
-        places, heads = (
-            list(range(table.width)),
-            [str(table.cells.number(place)) for place in range(table.width)],
-        )
-        labels, label_name = (
-            read_ids(pa.chunked_array([np.arange(1, len(table) + 1)]), ""),
-            "the row's number",
-        )
+        places = list(range(table.width))
+        heads = [str(table.cells.number(place)) for place in places]
+        # A row of empty cells is a user, but where spaces part the cells it is only an empty line.
+        numbers = np.arange(1, len(table) + 1) if table.cells.separator == " " else table.cells.lines
+        labels, label_name = read_ids(pa.chunked_array([numbers]), ""), "the row's number"
     else:
         if not any(table.header):
             if not settings.layout or len(set(table.cells.rows(1)[0][1:])) < table.width - 1:

@@ -21,7 +21,8 @@ from tastenet.data.own.scales import screen
 from tastenet.data.own.settings import ReadingSettings, setting
 from tastenet.data.own.table import Table, find_roles, find_table, names_columns
 from tastenet.data.own.times import read_times
-from tastenet.data.own.values import read_ids, shown
+from tastenet.data.own.values import number, read_ids, read_numbers, shown
+from tastenet.data.ratings import Scale
 from tastenet.errors import InputError
 
 type Source = pd.DataFrame | str | PathLike[str]
@@ -43,7 +44,8 @@ def read_own(
 
     `characteristic_names`, a list or a file with one a line, names the columns of a bare matrix.
     The facts are `layout` (long, wide or matrix), `columns` (role: the column's name), `dropped` (reason:
-    count), `notes` (sentences on what was guessed and ignored) and, with a film table, `movie_columns`.
+    count), `notes` (sentences on what was guessed and ignored), `numeric_ids` (for user and movie, whether
+    the ids came as whole numbers) and, with a film table, `movie_columns`.
     """
     settings, notes = settings or ReadingSettings(), list[str]()
     if tags is not None and characteristics is not None:
@@ -67,6 +69,8 @@ def read_own(
         cells = _open(characteristics, "characteristics", general, notes)
         description = read_characteristics(cells, general, data, characteristic_names, max_tags)
         data = replace(data, description=description)
+    for role, ids in (("user", data.users["user_id"]), ("movie", data.movies["movie_id"])):
+        data.facts["numeric_ids"][role] &= bool(ids.str.fullmatch(r"0|-?[1-9][0-9]{0,18}").all())
     if tags is not None:
         data = replace(data, description=read_tags(_open(tags, "tags", general, notes), data, max_tags))
     return data
@@ -94,6 +98,29 @@ def read_pairs(pairs: Source, settings: ReadingSettings | None = None) -> pd.Dat
     return rows
 
 
+def read_person(source: Source, scale: Scale, settings: ReadingSettings | None = None) -> pd.DataFrame:
+    """One person's `item` (text) and `rating`. Blank ratings are skipped, and of repeats the latest counts."""
+    settings = settings or ReadingSettings()
+    table = find_table(_open(source, "ratings", settings, []), lambda row: is_header(row, None))
+    roles, cells = find_roles(table.header, ROLES), table.cells
+    if not len(table):
+        return pd.DataFrame({"item": pd.array([], "str"), "rating": np.empty(0)})
+    if not roles.keys() >= {"movie", "rating"}:
+        raise InputError(f"{cells.path} needs the columns item and rating, and has {table.listing()}.")
+    if "user" in roles and pd.Series(read_ids(table[roles["user"]], cells.path)).nunique() > 1:
+        raise InputError(f"{cells.path} holds the ratings of several users. Give one person's.")
+    rating, unreadable = read_numbers(table[roles["rating"]], settings, cells.path)
+    rating = np.where(np.isin(rating, [*map(number, settings.missing)]), np.nan, rating.round(6))
+    if (wrong := unreadable | (rating < scale.low) | (rating > scale.high)).any():
+        text = shown(table.text(roles["rating"])[wrong.argmax()])
+        raise cells.fault(wrong.argmax(), f"{text} is not on the scale of {scale.low:g} to {scale.high:g}.")
+    rows = pd.DataFrame({"item": read_ids(table[roles["movie"]], cells.path), "rating": rating})
+    if "time" in roles:
+        seconds = np.nan_to_num(read_times(table[roles["time"]], settings.day_first, cells.path), nan=-np.inf)
+        rows = rows.iloc[np.argsort(seconds, kind="stable")]
+    return rows.dropna().astype({"item": "str"}).drop_duplicates("item", keep="last", ignore_index=True)
+
+
 def _open(source: Source, name: str, settings: ReadingSettings, notes: list[str]) -> Cells:
     if isinstance(source, pd.DataFrame):
         return replace(frame_cells(source, Path(f"`{name}`")), notes=notes)
@@ -106,7 +133,10 @@ def _open(source: Source, name: str, settings: ReadingSettings, notes: list[str]
 
 def _read_rated(ratings: Source, test: Source | None, settings: ReadingSettings, notes: list[str]) -> Dataset:
     cells = _open(ratings, "ratings", settings, notes)
-    reading, cells = read_ratings(cells, settings), cells.select([])  # which frees the text
+    reading = read_ratings(cells, settings)
+    types = {name: str(column.type) for name, column in zip(cells.names or (), cells.columns, strict=False)}
+    numeric = {role: "string" not in types.get(reading.columns[role], "") for role in ("user", "movie")}
+    cells = cells.select([])  # which frees the text
     if test is not None:
         held = _open(test, "test", settings, notes)
         reading = _with_holdout(reading, read_ratings(held, settings), held)
@@ -135,7 +165,7 @@ def _read_rated(ratings: Source, test: Source | None, settings: ReadingSettings,
     dated = ids[ids.str.endswith(")")]  # ids such as "Heat (1995)"
     described = pd.concat([reading.movies, split_year(pd.DataFrame({"movie_id": dated, "title": dated}))])
     described = described[pd.Index(ids).get_indexer(described["movie_id"]) >= 0].drop_duplicates("movie_id")
-    facts = {"layout": reading.layout, "columns": reading.columns, "notes": notes}
+    facts = {"layout": reading.layout, "columns": reading.columns, "notes": notes, "numeric_ids": numeric}
     data = replace(data, facts=facts | {"dropped": dict(dropped + Counter(data.facts["dropped"]))})
     return data.with_movies(described) if len(described) else data
 
@@ -143,8 +173,6 @@ def _read_rated(ratings: Source, test: Source | None, settings: ReadingSettings,
 def _with_holdout(train: Reading, test: Reading, held: Cells) -> Reading:
     if ("rating" in train.columns) != ("rating" in test.columns):
         raise InputError(f"{held.path} and the ratings must both have a column of ratings, or neither.")
-    if train.layout == "matrix" and train.columns != test.columns:
-        raise InputError(f"{held.path} and the ratings have no ids, so they need the same number of columns.")
     parts = (train.rows, test.rows)
     columns = {name: union_categoricals([rows[name] for rows in parts]) for name in IDS}
     for name in ("rating", "timestamp"):

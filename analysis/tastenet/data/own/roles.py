@@ -12,6 +12,7 @@ from tastenet.errors import InputError
 
 ROLES = {"user": names.USER, "movie": names.FILM, "rating": names.RATING, "time": names.TIME}
 ROW_NUMBERS = re.compile(r"|unnamed\d+|index|id|row(id|names?|number)?|no|x")
+COUNTS = re.compile("count|plays|listens|clicks|views|visits|quantity|hours|minutes")
 LARGEST_GUESSED_RATING = 100
 SET_COLUMNS = setting("columns", "USER", "FILM", "RATING", "TIME")
 
@@ -97,7 +98,7 @@ def _completed(table: Table, roles: dict[str, int]) -> dict[str, int]:
     if len(free) < len(guessed) or (guessed and table.width > 6):
         raise unclear(table)
     roles = roles | {role: free.pop(0) for role in guessed}
-    rated = [] if "rating" in roles else [place for place in free if _looks_rated(table.sample(place))]
+    rated = [] if "rating" in roles else [place for place in free if _looks_rated(table, place)]
     if len(rated) == 1 or (rated and not any(table.header)):
         roles["rating"] = free.pop(free.index(rated[0]))
     if guessed and "time" not in roles and free and _looks_timed(table.sample(free[0])):
@@ -109,9 +110,10 @@ def _completed(table: Table, roles: dict[str, int]) -> dict[str, int]:
     return roles
 
 
-def _looks_rated(texts: Sequence[str]) -> bool:
-    large = sum(abs(number(text)) > LARGEST_GUESSED_RATING for text in texts)
-    return mostly_numbers(texts) and 2 * large <= sum(map(is_number, texts))
+def _looks_rated(table: Table, place: int) -> bool:
+    texts = table.sample(place)
+    large = 2 * sum(abs(number(text)) > LARGEST_GUESSED_RATING for text in texts) > sum(map(is_number, texts))
+    return mostly_numbers(texts) and not large and not COUNTS.search(key(table.header[place]))
 
 
 def _looks_timed(texts: Sequence[str]) -> bool:

@@ -20,6 +20,7 @@ BLANKS = frozenset([
     "(blank)", "#div/0!", "#value!", "#ref!", "#null!",
 ])  # fmt: skip
 PLAIN_NUMBER = r"^-?\d+(\.\d+)?([eE][-+]?\d+)?$"
+GROUPED = "[1-9][0-9]{0,2}([,. '’\u00a0\u202f][0-9]{3})+"
 WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 PADDING = " \t\r\n\u00a0\u202f\u200b\ufeff\x1a"
 LARGEST = 1e30  # fits a float32
@@ -107,29 +108,45 @@ def read_numbers(
         values[unreadable := np.isinf(values)] = np.nan
         return values, unreadable
     codes, texts = distinct(column)
-    plain = pc.match_substring_regex(texts, PLAIN_NUMBER).to_numpy(zero_copy_only=False)
-    if settings.decimal == "comma":
-        plain &= ~pc.match_substring(texts, ".").to_numpy(zero_copy_only=False)
+    decimal = settings.decimal or _decimal_mark(texts, path)
+    plain = pc.match_substring_regex(texts, r"^-?\d+$" if decimal == "comma" else PLAIN_NUMBER).to_numpy(
+        False
+    )
     values, unreadable = np.full(len(texts), np.nan), np.zeros(len(texts), bool)
     values[plain] = texts.filter(plain).cast(pa.float64()).to_numpy()
     others = texts.filter(~plain).to_pylist()
-    commas = [text for text in others if re.fullmatch(r"-?\d+,\d+", text)]
-    if (
-        commas
-        and not settings.decimal
-        and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text) for text in commas)
-    ):
-        raise InputError(
-            f"{path}: in {commas[0]!r} the comma may mark decimals or thousands. "
-            f"Set {setting('decimal', 'comma')} or {setting('decimal', 'point')}."
-        )
-    values[~plain] = [number(text, settings.decimal) for text in others]
+    values[~plain] = [number(text, decimal) for text in others]
     blanks = BLANKS | {text.casefold() for text in settings.missing}
     unreadable[~plain] = [text.casefold() not in blanks for text in others]
     unreadable[plain] = True
     values[np.abs(values) > LARGEST] = np.nan
     unreadable &= np.isnan(values)
     return values.astype(dtype)[codes], unreadable[codes] if unreadable.any() else np.zeros(len(codes), bool)
+
+
+def _decimal_mark(texts: pa.Array, path: object) -> str | None:
+    """One mark holds for a whole column: 2,5 shows that 1.250 is over a thousand. None if it has both."""
+    marked = texts.filter(pc.match_substring_regex(texts, r"^-?\d[\d., \xa0\x{202f}]*[.,]\d+$"))
+    unclear = pc.match_substring_regex(marked, r"^-?[1-9]\d{0,2}(,\d{3})+$|^-?[1-9]\d{0,2}(\.\d{3})+$")
+    marks = pc.unique(pc.replace_substring_regex(marked.filter(pc.invert(unclear)), r".*([.,])\d+$", r"\1"))
+    commas = marked.filter(pc.match_substring_regex(marked, r"^[^,]*,\d+$"))
+    if len(commas) and not len(marks):
+        raise InputError(
+            f"{path}: in {shown(commas[0].as_py())} the comma may mark decimals or thousands. "
+            f"Set {setting('decimal', 'comma')} or {setting('decimal', 'point')}."
+        )
+    return {",": "comma", ".": "point"}[marks[0].as_py()] if len(marks) == 1 else None
+
+
+def same_spelling(labels: pd.Series) -> pd.Series:
+    """Labels that differ only in case, spacing, Unicode form or a last full stop get their commonest form."""
+    commonest = labels.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    keys = [
+        " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".") for label in commonest
+    ]
+    return labels.map(pd.Series(commonest, commonest).groupby(np.array(keys)).transform("first")).astype(
+        "str"
+    )
 
 
 def read_ids(column: pa.ChunkedArray, path: object) -> pd.Categorical:
@@ -144,6 +161,8 @@ def read_ids(column: pa.ChunkedArray, path: object) -> pd.Categorical:
     swallowed = ids[ids.str.contains(r"\n.*[,;\t|].*[,;\t|]|[,;\t|].*\n.*[,;\t|]")]
     if len(swallowed):
         raise InputError(f"{path}: the id {shown(swallowed[0])} runs over several rows. Close its quote.")
+    if ids.str.fullmatch(rf"\d{{0,3}}|{GROUPED}").all():  # a spreadsheet showed them with thousands marks
+        ids = ids.str.replace(r"\D", "", regex=True)
     places, ids = ids.str.replace(SAVED_AS_FLOAT, r"\1", regex=True).where(ids != "").factorize()
     return pd.Categorical.from_codes(places.astype(np.int32)[codes], ids, validate=False)
 
