@@ -1,19 +1,34 @@
 """What models, metrics and tasks are called in prose and figures."""
 
+import re
+from dataclasses import dataclass
+
+# The taste network's rivals, by kind.
+BASELINES = ("majority", "movie_mean", "movie_mean_lean")
+READABLE_RIVALS = ("network", "tag_profiles", "similar_films", "explainable_boosting", "named_network")
+BLACK_BOXES = ("bayesian_factors", "boosting")
+
 NAMES = {
     "majority": "Majority class",
     "movie_mean": "Film mean",
-    "movie_mean_lean": "Film mean and lean",
+    "movie_mean_lean": "Film mean and user’s habits",
     "logistic": "Logistic regression",
-    "network": "Original network",
-    "network_reported": "Original, reported tags",
+    "network": "Study A’s network",
+    "network_reported": "Study A’s reported tags",
     "network_learned": "Learned structure",
-    "quality_network": "Quality network",
-    "band_network": "Quality and band network",
-    "named_network": "Named network",
+    "named_network": "Given labels only",
     "taste_network": "Taste network",
-    "boosting": "Boosting",
-    "bayesian_factors": "Bayesian factors",
+    "explainable_boosting": "Explainable boosting",
+    "tag_profiles": "Tag profiles",
+    "similar_films": "Similar films",
+    "boosting": "Boosted trees",
+    "global_mean": "Overall mean",
+    "baseline": "User and film means",
+    "item_knn": "Film neighbours",
+    "als": "ALS",
+    "myfm": "myFM",
+    "cmfrec": "cmfrec",
+    "bayesian_factors": "Factor model",
     "user_knn": "User neighbours",
     "user_knn_centred": "Centred neighbours",
     "biases_movie": "Film bias",
@@ -28,7 +43,8 @@ NAMES = {
     "logistic_no_user": "Logistic regression, no user features",
     "random_forest_no_user": "Random forest, no user features",
     "random_forest_untuned": "Random forest, untuned",
-    "plain_factors": "Factors, ratings alone",
+    "plain_factors": "Factor model, ratings alone",
+    "bayesian_factors_plain": "Factor model, ratings alone",
     "hybrid_no_forest": "Hybrid without the forest",
     "hybrid_no_neighbours": "Hybrid without neighbours",
     "hybrid_no_rules": "Hybrid without rules",
@@ -44,19 +60,59 @@ NAMES = {
     "rmse": "RMSE",
     "mae": "MAE",
     "coverage90": "Inside 90% interval",
-    "ndcg@10": "nDCG@10",
     "fallback_rate": "Share that fell back",
     "preference3": "Preference, three classes",
     "like_no3": "Like, without 3s",
-    "original": "Reading of the original's table",
-    "metadata": "Genres and year",
-    "fold_in": "New users",
-    "read": "Reading ratings",
-    "study_a": "Study A",
-    "factors_quick": "Factors, quick",
+    "original": "Reading of study A’s table",
+    "metadata": "Genres and decades",
+    "standings": "Best and worst films",
+    "taste_reading": "Traits and tastes",
 }
+WITH_ARTICLE = {
+    "majority", "movie_mean", "network_learned", "taste_network", "global_mean", "bayesian_factors", "hybrid",
+    "decision_tree", "random_forest", "recommender",
+}  # fmt: skip
+PROSE = {
+    "movie_mean_lean": "the film mean with the user’s habits",
+    "named_network": "the same network on given labels only",
+    "bayesian_factors_plain": "the factor model on ratings alone",
+}
+VOWEL_SOUNDS = ("a", "e", "i", "o", "um", "up", "hour")
+# What a message quotes of the user's own: a file's name, or anything in quotation marks.
+THEIR_TEXT = r"""^\w+ in .*?: |\S+\.\w+|“.*?”|".*?"|(?<!\w)'.*?'"""
 
 
 def name_of(key: str) -> str:
     """A key that is not listed is spelt out: `random_forest` is "Random forest"."""
-    return NAMES.get(key, key.replace("_", " ").capitalize())
+    return NAMES.get(key, key.replace("_", " ").capitalize().replace("Ndcg", "nDCG"))
+
+
+def in_prose(key: str) -> str:
+    """The name inside a sentence: "the factor model", "boosted trees", "EASE"."""
+    name = name_of(key)
+    if name.split()[0].isupper():
+        return name
+    return PROSE.get(key, "the " * (key in WITH_ARTICLE) + name[0].lower() + name[1:])
+
+
+@dataclass(frozen=True)
+class Nouns:
+    """What a study calls those who rate and what they rate."""
+
+    user: str = "user"
+    users: str = "users"
+    item: str = "film"
+    items: str = "films"
+
+    def reworded(self, text: str) -> str:
+        """One of our own names or messages, which speak of users and films, in this study's words."""
+        ours = {"user": self.user, "users": self.users, "film": self.item, "films": self.items}
+
+        def swapped(found: re.Match[str]) -> str:
+            if not found["noun"]:
+                return found[0]
+            noun = ours[found["noun"].lower()]
+            article = found["article"] and ("an " if noun.startswith(VOWEL_SOUNDS) else "a ")
+            return (article or "") + (noun[:1].upper() + noun[1:] if found["noun"].istitle() else noun)
+
+        return re.sub(rf"{THEIR_TEXT}|(?P<article>\ba )?\b(?P<noun>([Uu]ser|[Ff]ilm)s?)\b", swapped, text)

@@ -8,9 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from tastenet.data.ratings import Scale
 from tastenet.errors import LeftOut
 from tastenet.evaluation.scores import Scores
 from tastenet.store import Result, Stored
+from tastenet.study.names import Nouns
 
 NOT_PLANNED = Result(left_out="it is not part of this study")
 _load = cache(Result.load)
@@ -54,6 +56,10 @@ class TrialResults:
         """ratings, users, movies, history, holdout (all counts), scale, and kind of characteristics."""
         return self.step("history").facts
 
+    @property
+    def scale(self) -> Scale:
+        return Scale(*self.study.data(self.dataset).facts["scale"])
+
     def step(self, path: str) -> Result:
         return (
             _load(self.study.folder / "trials" / self.name / path)
@@ -87,6 +93,14 @@ class Results:
     def plan(self) -> dict[str, Any]:
         """The study's settings, as checked before the build."""
         return json.loads((self.folder / "plan.json").read_text(encoding="utf-8"))
+
+    @cached_property
+    def nouns(self) -> Nouns:
+        return Nouns(*(self.plan[key] for key in ("user_noun", "user_plural", "item_noun", "item_plural")))
+
+    @property
+    def list_metric(self) -> str:
+        return f"ndcg@{self.plan['list_length']}"
 
     @cached_property
     def trials(self) -> list[TrialResults]:

@@ -1,115 +1,105 @@
-"""Study A: its exploration, funnel, choice of k, confusion matrices and edge stability."""
+"""Study A's networks, their errors, and the steps that lead to them."""
+
+from graphlib import TopologicalSorter
 
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 
-from tastenet.study.figures.style import GREY, ORANGE, band, canvas, heat, short
+from tastenet.models.networks.network import TARGET
+from tastenet.study.analyses.exploration import Exploration
+from tastenet.study.analyses.original import Original
+from tastenet.study.figures.graphs import arrow, blank_panel, node
+from tastenet.study.figures.style import NEUTRAL, RULE, STUDIES, histogram, label_rows, panel, short, whiskers
 from tastenet.study.names import name_of
 from tastenet.study.results import Results
 
-
-def exploration(results: Results) -> Figure | None:
-    if (trial := results.first("analyses/exploration")) is None:
-        return None
-    found = trial.analysis("exploration")
-    figure, panels = canvas(1.9, columns=3)
-    ratings, centred, edge = found.tables["ratings"], found.tables["centred"], results.plan["labels"]["band"]
-    step = np.diff(ratings["rating"]).min(initial=np.ptp(trial.facts["scale"]))
-    panels[0].bar(ratings["rating"], ratings["count"], 0.8 * step)
-    panels[0].set(xlabel="Rating", ylabel="Ratings")
-    panels[1].axvspan(-edge, edge, color=GREY, alpha=0.2, linewidth=0)
-    panels[1].bar(centred["left"], centred["count"], 0.18, align="edge")
-    panels[1].set(xlabel="Centred rating, in stars")
-    for axes in panels[:2]:
-        axes.yaxis.set_major_formatter(EngFormatter(sep=""))
-    for name, label, line in (("user_counts", "Users", "-"), ("movie_counts", "Films", "--")):
-        sizes = np.quantile(found.arrays[name], shares := np.linspace(0, 1, 201))
-        panels[2].semilogy(1 - shares, sizes.clip(1), line, label=label)
-    panels[2].set(xlabel="Share with as many", ylabel="Ratings each")
-    panels[2].legend()
-    return figure
+CLASSES = ["Dislike", "Like"]
 
 
-def characteristics(results: Results) -> Figure | None:
-    trial = results.first("analyses/exploration")
-    if trial is None or "pairs" not in (tables := trial.analysis("exploration").tables):
-        return None
-    figure, (left, right) = canvas(2.2, columns=2)
-    left.plot(tables["variation"]["mean"], tables["variation"]["sd"], ".", alpha=0.5)
-    left.set(xlabel="Mean relevance", ylabel="Standard deviation over films")
-    right.plot(tables["pairs"]["similarity"], tables["pairs"]["correlation"], ".", alpha=0.5)
-    right.set(xlabel="Similarity of the labels", ylabel="Correlation of relevance")
-    if features := trial.step("features/compatibility"):
-        funnel = features.facts["settings"]["funnel"]
-        right.axvline(funnel["merge_similarity"], color=GREY, linestyle=":")
-        right.axhline(funnel["merge_correlation"], color=GREY, linestyle=":")
-    return figure
+def original_graphs(results: Results) -> list[Axes]:
+    _, found = results.first_found(Original)
+    parents = found.chances.parents
+    height = max(1.6, 0.6 + 0.22 * len(parents))
+    fixed = blank_panel(height, name_of("network"))
+    label = node(fixed, 0.86, 0.5, "Like or\ndislike", STUDIES)
+    for place, name in enumerate(parents):
+        row = 1 - (place + 0.5) / len(parents)
+        arrow(fixed, node(fixed, 0.48, row, short(name, 24), STUDIES, align="right"), label)
+    return [
+        fixed,
+        *([] if found.learned_edges is None else [_edge_grid(parents, found.learned_edges, height)]),
+    ]
 
 
-def funnel_and_k(results: Results) -> Figure | None:
-    if (trial := results.first("preference/network")) is None:
-        return None
-    figure, (left, right) = canvas(2.0, columns=2)
-    survivors = trial.step("features/compatibility").facts["survivors"]
-    left.bar_label(left.barh([name_of(stage) for stage in survivors], list(survivors.values())), padding=2)
-    left.set(xlabel="Characteristics left", xmargin=0.15)
-    left.invert_yaxis()
-    model = trial.model("preference", "network")
-    curve = model.tables["choice"].rename(columns={"accuracy": "value"})
-    curve = curve.assign(
-        low=curve["value"] - curve["standard_error"], high=curve["value"] + curve["standard_error"]
-    )
-    band(right, curve["k"], curve)
-    right.axhline(curve["low"][curve["value"].idxmax()], color=GREY, linestyle=":")
-    right.plot(
-        *curve.loc[curve["k"] == model.facts["k"], ["k", "value"]].T.to_numpy(),
-        "o",
-        ms=9,
-        mfc="none",
-        color=ORANGE,
-    )
-    right.set(xlabel="Parents, k", ylabel="Validation accuracy", xticks=curve["k"])
-    return figure
+def _edge_grid(parents: list[str], edges: list[tuple[str, str]], height: float) -> Axes:
+    """The learned graph joins most pairs of nodes, which arrows would show as a tangle."""
+    sources = {name: [start for start, end in edges if end == name] for name in [TARGET, *parents]}
+    order = list(TopologicalSorter(sources).static_order())
+    axes = panel(height, name_of("network_learned"), xlabel="Arrow to", ylabel="Arrow from")
+    names = ["like or dislike" if name == TARGET else short(name, 18) for name in order]
+    label_rows(axes, [f"{name} ({place})" for place, name in enumerate(names, 1)])
+    axes.set_xticks(range(len(order)), [f"({place + 1})" for place in range(len(order))])
+    axes.set(xlim=(-0.5, len(order) - 0.5), axisbelow=True)
+    axes.grid(color=RULE, linewidth=0.5)
+    ends = np.array([[order.index(end), order.index(start)] for start, end in edges]).reshape(-1, 2)
+    axes.plot(*ends.T, "s", color=STUDIES, markersize=5.5)
+    return axes
 
 
-def confusion(results: Results) -> Figure | None:
-    if (trial := results.first("preference/network", "scores/preference")) is None:
-        return None
-    scores = trial.scores("preference")
-    models = [name for name in ("network", "network_learned", "taste_network") if name in scores]
-    figure, panels = canvas(1.75, columns=len(models), squeeze=False)
-    for axes, model in zip(panels[0], models, strict=True):
+def confusion(results: Results) -> list[Axes]:
+    trial, _ = results.first_found(Original)
+    scores, panels = trial.scores("preference"), []
+    shades = LinearSegmentedColormap.from_list("", ["white", STUDIES])
+    for model in (name for name in ("network", "network_learned") if name in scores):
         counts = scores.part("confusion", model)["count"].to_numpy().reshape(2, 2)
         shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
-        text = [
-            [f"{counts[row, column]:,.0f}\n{shares[row, column]:.0%}" for column in (0, 1)] for row in (0, 1)
-        ]
-        heat(axes, shares, ["Dislike", "Like"], ["Dislike", "Like"], text, vmin=0, vmax=1)
-        axes.set(title=name_of(model), xlabel="Predicted")
-    panels[0, 0].set_ylabel("Actual")
-    return figure
+        axes = panel(1.3, name_of(model), xlabel="Predicted", ylabel="Actual")
+        axes.pcolormesh([-0.5, 0.5, 1.5], [-0.5, 0.5, 1.5], shares, cmap=shades, vmin=0, vmax=1, ec="white")
+        label_rows(axes, CLASSES)
+        axes.set_xticks([0, 1], CLASSES)
+        axes.tick_params(length=0)
+        axes.spines["bottom"].set_visible(False)
+        for (row, column), rows in np.ndenumerate(counts):
+            axes.text(column, row, f"{rows:,.0f} ({shares[row, column]:.0%})", ha="center", va="center")
+        panels.append(axes)
+    return panels
 
 
-def edge_stability(results: Results) -> Figure | None:
-    if (trial := results.first("analyses/structures")) is None:
-        return None
-    found = trial.analysis("structures")
-    shares = found.tables["edges"].pivot(index=["first", "second"], columns="method", values="share")
-    if shares.empty:
-        return None
-    shares = (
-        shares.reindex(columns=list(found.facts["sizes"]))
-        .fillna(0)
-        .sort_index(level="second", ascending=False)
+def exploration(results: Results) -> list[Axes]:
+    trial, found = results.first_found(Exploration)
+    centred = panel(
+        2, "Likes, neutral ratings and dislikes", xlabel="Stars from the user’s mean", ylabel="Ratings"
     )
-    nodes = [*(short(name, 24) for name in found.facts["nodes"][:-1]), "label"]
-    figure, axes = canvas(0.6 + 0.16 * len(shares))
-    rows = [f"{nodes[first]} – {nodes[second]}" for first, second in shares.index]
-    text = shares.map("{:.0%}".format).to_numpy()
-    heat(axes, shares.to_numpy(), rows, [name.replace(", ", ",\n") for name in shares], text, vmin=0, vmax=1)
-    axes.tick_params(labelsize=7, labeltop=True, labelbottom=False)
-    return figure
+    edge = results.plan["labels"]["band"]
+    centred.axvspan(-edge, edge, color=RULE, alpha=0.6, linewidth=0)
+    histogram(centred, found.centred)
+    if found.pairs is None:
+        return [centred]
+    pairs = panel(
+        2, "Labels that look alike", xlabel="Similarity of wording", ylabel="Correlation over films"
+    )
+    pairs.plot(found.pairs["similarity"], found.pairs["correlation"], ".", alpha=0.5, markeredgewidth=0)
+    if features := trial.step("features/compatibility"):
+        funnel = features.facts["settings"]["funnel"]
+        pairs.axvline(funnel["merge_similarity"], color=NEUTRAL, linestyle=":")
+        pairs.axhline(funnel["merge_correlation"], color=NEUTRAL, linestyle=":")
+    return [centred, pairs]
 
 
-FIGURES = [exploration, characteristics, funnel_and_k, confusion, edge_stability]
+def selection(results: Results) -> list[Axes]:
+    _, found = results.first_found(Original)
+    stages = panel(2, "Labels left after each step", xmargin=0.2)
+    stages.bar_label(
+        stages.barh(range(len(found.survivors)), list(found.survivors.values())), fmt="{:,.0f}", padding=2
+    )
+    label_rows(stages, [name_of(stage) for stage in found.survivors])
+    choice = panel(2, "The number of parents", xlabel="Parents", ylabel="Validation accuracy (%)")
+    value, error = 100 * found.choice["accuracy"], 100 * found.choice["standard_error"]
+    curve = found.choice.assign(value=value, low=value - error, high=value + error).set_index("k")
+    whiskers(choice, curve.index, curve, color=STUDIES)
+    choice.axhline(curve["low"][curve["value"].idxmax()], color=NEUTRAL, linestyle=":")
+    chosen = len(found.chances.parents)
+    choice.plot(chosen, curve["value"][chosen], "o", markersize=10, markerfacecolor="none", color=NEUTRAL)
+    choice.set_xticks(curve.index)
+    return [stages, choice]

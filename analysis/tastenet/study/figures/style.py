@@ -1,11 +1,12 @@
 """The style that every figure shares.
 
-A figure module has FIGURES, a list of functions that take the Results and return a Figure, or None
-when the study lacks what it shows. The function's name, with hyphens, is the figure's.
+A figure is a list of panels, each half a page wide. Two stand abreast on paper and on a wide screen, and a
+phone shows them one above another at their full size.
 """
 
 import io
 import textwrap
+import unicodedata
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -18,93 +19,111 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter, NullFormatter, StrMethodFormatter
 
-# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = (
-    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#6B6B6B",
-)  # fmt: skip
-PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY)
+from tastenet.study.names import BLACK_BOXES, READABLE_RIVALS
+
+# Each colour has one meaning throughout. They are Okabe and Ito's, which suit every common colour blindness.
+OURS = "#0072B2"  # the taste network
+STUDIES = "#E69F00"  # a model of one of the five studies
+READABLE = "#CC79A7"  # another readable model
+BLACK_BOX = "#000000"
+NEUTRAL = "#7A8691"  # baselines, and descriptions of the data
+UP, DOWN = "#009E73", "#D55E00"  # for and against, together and opposed
+RULE = "#C9CED3"
 MARKERS = "os^Dv<P"
-SEQUENTIAL, DIVERGING = "Blues", "PuOr"
-PAGE_WIDTH = 6.5  # inches of text in the PDF
+PANEL_WIDTH, PAGE_WIDTH = 3.2, 6.5  # inches
 
 matplotlib.rcParams.update(
     {
-        "axes.prop_cycle": cycler(color=PALETTE),
+        "axes.prop_cycle": cycler(color=[NEUTRAL]),
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlelocation": "left",
-        "axes.titlesize": 9,
-        "font.size": 8,
+        "axes.titlesize": 8,
+        "axes.titleweight": "bold",
+        "font.sans-serif": ["DejaVu Sans", "Verdana"],
+        "font.size": 7.5,
         "legend.frameon": False,
         "lines.linewidth": 1.3,
         "lines.markersize": 3.5,
+        "svg.fonttype": "none",  # text stays text, so the browser or Typst finds a font for any script
         "svg.hashsalt": "tastenet",
         "text.parse_math": False,  # a "$" in a title or tag is text
     }
 )
 
 
-def canvas(height: float = 2.4, rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
-    """A page-wide figure and its axes, as from `Figure.subplots`."""
-    figure = Figure(figsize=(PAGE_WIDTH, height), layout="constrained")
-    return figure, figure.subplots(rows, columns, **options)
+def panel(height: float = 1.8, title: str = "", width: float = PANEL_WIDTH, **settings: Any) -> Axes:
+    figure = Figure(figsize=(width, height), layout="constrained")
+    if title:
+        figure.suptitle(title, x=0.02, ha="left", size=8, weight="bold")
+    return figure.add_subplot(**settings)
+
+
+def colour_of(model: str) -> str:
+    if model in BLACK_BOXES:
+        return BLACK_BOX
+    roles = {"taste_network": OURS, "network": STUDIES, "user_knn": STUDIES, "baseline": STUDIES}
+    return roles.get(model, READABLE if model in READABLE_RIVALS else NEUTRAL)
 
 
 def short(text: str, width: int = 28, lines: int = 1) -> str:
-    """Wraps or cuts a label from the data, which may be of any length."""
-    parts = textwrap.wrap("".join(c if c.isprintable() else " " for c in str(text)), width)
-    return "\n".join(parts[:lines]) + "…" * (len(parts) > lines)
+    """Wraps or cuts a label from the data, which may be of any length and in any script."""
+    text = "".join(mark if mark.isprintable() else " " for mark in str(text))
+    room = width * len(text) // max(1, columns(text))
+    parts = textwrap.wrap(text, max(1, room))
+    if len(parts) <= lines:
+        return "\n".join(parts)
+    return "\n".join([*parts[: lines - 1], " ".join(parts[lines - 1 :])[: room - 1].rstrip() + "…"])
 
 
-def dots(axes: Axes, labels: Sequence[str], estimates: pd.DataFrame, offset: float = 0, **style: Any) -> None:
-    """One labelled row an estimate (columns value, low, high), from the top down."""
-    places = np.arange(len(labels))
-    style.setdefault("marker", "o")
-    (marks,) = axes.plot(estimates["value"], places + offset, linestyle="", **style)
-    axes.hlines(places + offset, estimates["low"], estimates["high"], color=marks.get_color())
-    axes.set_yticks(places, labels)
-    axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.grid(axis="x", color="#E5E5E5")
+def columns(text: str) -> int:
+    """A text's width in Latin letters."""
+    return sum(2 if unicodedata.east_asian_width(mark) in "WF" else 1 for mark in text)
 
 
-def band(axes: Axes, x: Any, estimates: pd.DataFrame, series: int = 0, label: str | None = None) -> None:
-    """A line through the estimates with their intervals shaded; `series` picks colour and marker."""
-    colour = PALETTE[series % len(PALETTE)]
-    axes.plot(x, estimates["value"], color=colour, marker=MARKERS[series % len(MARKERS)], label=label)
-    axes.fill_between(x, estimates["low"], estimates["high"], color=colour, alpha=0.15, linewidth=0)
+def whiskers(axes: Axes, places: Any, estimates: pd.DataFrame, across: bool = False, **style: Any) -> None:
+    """Estimates (columns value, low, high) at these places. Capped ends keep a narrow interval visible."""
+    value = estimates["value"].to_numpy(float)
+    reach = np.abs([value - estimates["low"], estimates["high"] - value])
+    style = {"marker": "o", "markersize": 2.6, "capsize": 2.6, "elinewidth": 0.9, "color": NEUTRAL, **style}
+    if across:
+        axes.errorbar(value, places, xerr=reach, linestyle="", **style)
+    else:
+        axes.errorbar(places, value, yerr=reach, **style)
 
 
-def heat(
-    axes: Axes,
-    values: np.ndarray,
-    rows: Sequence[str],
-    columns: Sequence[str],
-    text: Any = None,
-    **colours: Any,
-) -> None:
-    """A matrix of coloured cells, with `text[row][column]` written in each."""
-    colours.setdefault("cmap", SEQUENTIAL)
-    mesh = axes.pcolormesh(values, edgecolors="white", linewidth=0.5, **colours)
-    axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
-    axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
-    axes.set_ylim(len(rows), 0)
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
-    for (row, column), value in np.ndenumerate(values) if text is not None else ():
-        dark = np.isfinite(value) and np.dot(mesh.to_rgba(value)[:3], [0.3, 0.59, 0.11]) < 0.55
-        ink = "white" if dark else "black"
-        axes.text(column + 0.5, row + 0.5, text[row][column], ha="center", va="center", color=ink, size=7)
+def label_rows(axes: Axes, labels: Sequence[str]) -> None:
+    """Names the rows 0, 1, ... from the top down."""
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
 
 
-def to_svg(figure: Figure) -> str:
+def histogram(axes: Axes, bins: pd.DataFrame, **style: Any) -> None:
+    """From the columns `from`, `to` and `count`."""
+    axes.stairs(bins["count"], [*bins["from"], bins["to"].iloc[-1]], fill=True, **style)
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+
+
+def rating_bars(levels: pd.DataFrame, title: str) -> Axes:
+    axes = panel(1.8, title, xlabel="Rating", ylabel="Ratings")
+    axes.bar(levels["rating"], levels["ratings"], 0.8 * min(np.diff(levels["rating"]), default=1))
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    return axes
+
+
+def to_svg(axes: Axes) -> str:
     # Matplotlib writes the ticks of a logarithmic axis as mathematics, which is switched off here.
-    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+    for axis in (axes.xaxis, axes.yaxis):
         if isinstance(axis.get_major_formatter(), LogFormatter):
             axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         if isinstance(axis.get_minor_formatter(), LogFormatter):
             axis.set_minor_formatter(NullFormatter())
-    stream = io.StringIO()
+    stream, figure = io.StringIO(), axes.get_figure()
+    assert isinstance(figure, Figure)
     with warnings.catch_warnings():
+        # Matplotlib's font only measures the text. It is not the one that draws it.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure.savefig(stream, format="svg", facecolor="white", metadata={"Date": None, "Creator": None})
     return stream.getvalue()

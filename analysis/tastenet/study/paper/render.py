@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tastenet.errors import InputError
-from tastenet.store import Result, staged
-from tastenet.study.paper.manuscript import environment
+from tastenet.store import staged
+from tastenet.study.paper.manuscript import Manuscript
 from tastenet.study.paper.quarto import run_quarto
 from tastenet.study.results import Results
 
@@ -18,16 +18,17 @@ BROKEN_REFERENCE = re.compile(
 )
 
 
-def render(report: Path, results: Results, figure_folders: list[str], target: Path, threads: int) -> None:
-    """Leaves paper.html, paper.pdf and their source, paper.qmd, in `target`."""
-    figures = {name: svg for folder in figure_folders for name, svg in Result.load(folder).texts.items()}
-    source = environment(report, results, figures).get_template("paper.qmd").render()
+def render(report: Path, results: Results, figures: Path, target: Path, threads: int) -> None:
+    """Leaves paper.html, paper.pdf, their source paper.qmd, and the folder tables/ in `target`."""
+    drawings = {file.name: file.read_text(encoding="utf-8") for file in figures.glob("*.svg")}
+    manuscript = Manuscript(report, results, drawings)
+    source = manuscript.source()
 
     def render_format(name: str) -> None:
         # Quarto writes beside its source, and two renders in one folder race.
         work = staging / name
         shutil.copytree(report / "assets", work, copy_function=shutil.copyfile)
-        for file, text in {**figures, "paper.qmd": source}.items():
+        for file, text in {**drawings, "paper.qmd": source}.items():
             (work / file).write_text(text, encoding="utf-8")
         run = run_quarto("render", "paper.qmd", "--to", name, folder=work)
         if run.returncode:
@@ -40,5 +41,6 @@ def render(report: Path, results: Results, figure_folders: list[str], target: Pa
     with staged(target) as staging:
         staging.mkdir()
         (staging / "paper.qmd").write_text(source, encoding="utf-8")
+        manuscript.save_tables(staging / "tables")
         with ThreadPoolExecutor(threads) as pool:
             list(pool.map(render_format, FORMATS))

@@ -1,0 +1,81 @@
+"""The map of taste. Traits sit in the cells of a grid, so that no two labels can overlap."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from tastenet.errors import LeftOut
+from tastenet.study.figures.graphs import arrow, blank_panel
+from tastenet.study.figures.style import DOWN, OURS, PAGE_WIDTH, PANEL_WIDTH, UP, short
+from tastenet.study.results import Results
+from tastenet.study.traits import catalogue
+
+CELL_WIDTH, CELL_HEIGHT = 1.05, 0.5  # inches
+STARTS = 12
+
+
+def taste_map(results: Results, width: float = PAGE_WIDTH) -> list[Axes]:
+    links = catalogue(results).drawn_links
+    if links.empty:
+        raise LeftOut("there are too few traits to link")
+    names = pd.Index(pd.unique(links[["first", "second"]].to_numpy().ravel()))
+    ends = np.column_stack([names.get_indexer(links[end]) for end in ("first", "second")])
+    across = int(width / CELL_WIDTH)
+    down = max(2, -(-round(1.35 * len(names)) // across))
+    cells = (np.indices((across, down)).reshape(2, -1).T + 0.5) / [across, down]
+    size = np.array([width, down * CELL_HEIGHT])
+    weights = np.where(links["correlation"] > 0, links["correlation"], 0.05)
+    places = cells[arrange(cells * size, ends, weights)]
+
+    axes = blank_panel(size[1] + 0.3, width=width)
+    frame = {"boxstyle": "round,pad=0.25", "fc": "#E3F0F7", "ec": OURS, "lw": 0.6}
+    boxes = [
+        axes.text(x, y, short(name, 16, 2), ha="center", va="center", size=7, bbox=frame, zorder=5)
+        for name, (x, y) in zip(names, places, strict=False)
+    ]
+    for (first, second), correlation in zip(ends, links["correlation"], strict=True):
+        # A link that passes other cells bows, so that it does not seem to end in them.
+        steps = np.abs(places[first] - places[second]) * [across, down]
+        line = {"color": UP, "ls": "-"} if correlation > 0 else {"color": DOWN, "ls": "--"}
+        bow = f"arc3,rad={0.2 * (steps.max() > 1.5)}"
+        arrow(
+            axes,
+            boxes[first],
+            boxes[second],
+            "-",
+            lw=0.4 + 2.6 * abs(correlation),
+            connectionstyle=bow,
+            **line,
+        )
+    keys = [
+        Line2D([], [], color=UP, label="go together"),
+        Line2D([], [], color=DOWN, ls="--", label="are opposed"),
+    ]
+    axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, borderaxespad=0)
+    return [axes]
+
+
+def taste_map_on_a_phone(results: Results) -> list[Axes]:
+    return taste_map(results, PANEL_WIDTH)
+
+
+def arrange(cells: np.ndarray, ends: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """A cell for each node, such that heavy links are short: the best of several searches by swaps."""
+    distance = np.square(cells[:, None] - cells).sum(axis=-1)
+    pull = np.zeros_like(distance)
+    np.add.at(pull, tuple(ends.T), weights)
+    pull += pull.T
+    rng, found = np.random.default_rng(0), []
+    for _ in range(STARTS):
+        order = rng.permutation(len(cells))
+        while True:
+            apart = distance[np.ix_(order, order)]
+            cost = pull @ apart  # of each node's links, were it in each other node's cell
+            change = cost + cost.T - cost.diagonal() - cost.diagonal()[:, None] + 2 * pull * apart
+            first, second = np.unravel_index(change.argmin(), change.shape)
+            if change[first, second] > -1e-9:
+                break
+            order[[first, second]] = order[[second, first]]
+        found.append((np.trace(cost), order))
+    return min(found, key=lambda search: search[0])[1]

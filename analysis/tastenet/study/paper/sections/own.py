@@ -1,0 +1,209 @@
+"""The report on a user's own ratings."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import pandas as pd
+
+from tastenet.errors import LeftOut
+from tastenet.evaluation.bootstrap import DRAWS, Estimate
+from tastenet.study.analyses.standings import Standings
+from tastenet.study.names import BASELINES, BLACK_BOXES, READABLE_RIVALS, in_prose
+from tastenet.study.paper import wording
+from tastenet.study.paper.markup import count, counted, interval, listing, number, percent, quoted
+from tastenet.study.paper.sections.network import Traits
+from tastenet.study.paper.sections.provenance import Provenance
+from tastenet.study.paper.sections.scoring import added_models, by_metric
+from tastenet.study.paper.tables import Table
+from tastenet.study.prices import OURS
+from tastenet.study.results import Results, TrialResults
+
+SHOWN = 10
+RATING_MODELS = ("global_mean", "baseline", "biases", "user_knn_centred", "item_knn", "bayesian_factors")
+LIST_MODELS = ("popularity", "hybrid", "item_knn", "als", "ease", "recommender")
+
+
+def _main_trial(results: Results, task: str) -> TrialResults:
+    step = f"scores/{task}"
+    planned = [trial for trial in results.trials if step in trial.spec["steps"] and trial.dataset == "own"]
+    if not planned:
+        raise LeftOut("it is not part of this study")
+    planned[0].step(step).required()
+    return planned[0]
+
+
+def _named(results: Results, title: str) -> str:
+    """A bare id is no name: "lecturer 827"."""
+    return f"{results.nouns.item} {title}" if title.isdecimal() else quoted(title)
+
+
+class BestAndWorst:
+    def __init__(self, results: Results) -> None:
+        _, found = results.first_found(Standings)
+        nouns, items = results.nouns, found.items
+        self.items, self.shares = items.rename(columns={"value": "adjusted"}), found.shares
+        shown, item = min(SHOWN, max(1, len(items) // 2)), nouns.reworded("Film")
+        first, last = (_named(results, items["item"].iloc[end]) for end in (0, -1))
+        if found.shares is None:
+            rows = [[row["item"], count(row["ratings"])] for row in items.head(2 * SHOWN).to_dict("records")]
+            self.best = Table("most-chosen", [item, nouns.reworded("Users")], rows)
+            users = counted(items["ratings"].iloc[0], nouns.user, nouns.users)
+            self.finding = f"The most chosen {nouns.item} is {first}, with {users}."
+            return
+        header = [item, "Adjusted rating", "Plain mean", "Ratings"]
+        self.best = Table("best", header, _rows(items.head(shown)))
+        self.worst = Table("worst", header, _rows(items[::-1].head(shown)))
+        self.mean = number(found.mean, 2)
+        average = items["value"].mean()
+        self.average = number(average, 2)
+        self.above, self.below = int((items["low"] > average).sum()), int((items["high"] < average).sum())
+        top, bottom = (Estimate.of(items.iloc[end]) for end in (0, -1))
+        self.contenders = int((items["high"].iloc[1:] >= top.value).sum())
+        self.finding = (
+            f"After allowing for who rated them, {first} comes first with {number(top.value, 2)}, "
+            f"and {last} comes last with {number(bottom.value, 2)}."
+        )
+        if top.low <= bottom.high:
+            self.finding += " Even these two have overlapping intervals, so the order is uncertain."
+        elif self.contenders:
+            others = counted(self.contenders, "other")
+            self.finding += f" First place is not certain: {others} could be as good."
+
+
+def _rows(items: pd.DataFrame) -> list[list[str]]:
+    return [
+        [row["item"], interval(row, 2), number(row["mean"], 2), count(row["ratings"])]
+        for row in items.to_dict("records")
+    ]
+
+
+class Likes:
+    def __init__(self, results: Results) -> None:
+        trial, nouns = _main_trial(results, "preference"), results.nouns
+        scores = trial.scores("preference")
+        models = [*BASELINES, *READABLE_RIVALS, OURS, *BLACK_BOXES, *added_models(results, "preference")]
+        best, baseline = scores.best("accuracy", models), scores.best("accuracy", list(BASELINES))
+        self.scores = by_metric("likes", scores, models, ("accuracy", "auc"), nouns, bold=best)
+        self.rows, self.given = counted(scores.n, "rating"), trial.protocol["split"] == "given"
+        self.holdout, self.least_ratings = trial.protocol["holdout"], trial.protocol["min_user_ratings"]
+        self.margin = number(results.plan["labels"]["band"] * trial.scale.star, 2)
+
+        def accuracy(model: str) -> str:
+            return percent(scores.get(model, "accuracy").value)
+
+        def against(model: str, rival: str) -> str:
+            return wording.accuracy_against(scores.difference(model, rival, "accuracy"), in_prose(rival))
+
+        self.finding = nouns.reworded(
+            f"The most accurate model, {in_prose(best)}, tells a user’s likes from their dislikes "
+            f"{accuracy(best)} of the time."
+            + (
+                f" Always giving the commoner answer scores {accuracy('majority')}."
+                if best != "majority" and "majority" in scores
+                else ""
+            )
+        )
+        self.personal = self.price = ""
+        self.taste_helps = OURS in scores and scores.advantage(OURS, baseline, "accuracy") > 0
+        if OURS in scores:
+            self.personal = nouns.reworded(
+                f"The taste network, which explains its predictions, {against(OURS, baseline)}, "
+                "the strongest baseline that knows nothing of taste."
+            )
+            if boxes := [model for model in BLACK_BOXES if model in scores]:
+                box = scores.best("accuracy", boxes)
+                self.price = nouns.reworded(f"It {against(OURS, box)}, the best model that cannot be read.")
+
+
+class Ratings:
+    def __init__(self, results: Results) -> None:
+        scores = _main_trial(results, "rating").scores("rating")
+        models = [*RATING_MODELS, *added_models(results, "rating")]
+        best = scores.best("rmse", models)
+        self.scores = by_metric("ratings", scores, models, ("rmse", "mae"), results.nouns, bold=best)
+        self.finding = results.nouns.reworded(
+            f"The closest predictions of a rating come from {in_prose(best)}, and miss by "
+            f"{number(scores.get(best, 'mae').value, 2)} on average."
+        )
+        if best != "global_mean" and "global_mean" in scores:
+            error = number(scores.get("global_mean", "mae").value, 2)
+            self.finding += f" Always guessing the overall mean misses by {error}."
+
+
+class Lists:
+    def __init__(self, results: Results) -> None:
+        trial, nouns = _main_trial(results, "ranking"), results.nouns
+        scores, metric = trial.scores("ranking"), results.list_metric
+        self.length, self.implicit = results.plan["list_length"], trial.scale.implicit
+        self.high = number(trial.scale.from_stars(results.plan["labels"]["like"]), 1)
+        models = [*LIST_MODELS, *added_models(results, "ranking")]
+        best = scores.best(metric, models)
+        self.scores = by_metric("lists", scores, models, (metric, "coverage"), nouns, bold=best)
+        self.finding = f"No model makes better lists than simply offering the most popular {nouns.items}."
+        if best != "popularity" and "popularity" in scores:
+            clearly = "clearly" if scores.advantage(best, "popularity", metric) > 0 else "not clearly"
+            self.finding = nouns.reworded(
+                f"The best lists come from {in_prose(best)}, and are {clearly} better than offering "
+                "the most popular films."
+            )
+
+
+class OwnTraits(Traits):
+    def __init__(self, results: Results) -> None:
+        super().__init__(results)
+        self.helps = Likes(results).taste_helps
+        self.finding = (
+            f"The model describes the {results.nouns.items} by {counted(len(self.traits), 'trait')}."
+        )
+        if not self.helps:
+            self.finding += (
+                " They do not clearly improve its predictions, so they are no evidence that tastes differ."
+            )
+        elif self.together:
+            self.finding += f" The tastes that go together most are those for {self.together}."
+
+
+class Reading:
+    def __init__(self, results: Results) -> None:
+        facts, nouns = results.data("own").facts, results.nouns
+        self.sizes = (
+            f"{counted(facts['ratings'], 'rating')} of {counted(facts['movies'], nouns.item, nouns.items)} "
+            f"by {counted(facts['users'], nouns.user, nouns.users)}"
+        )
+        self.files, (self.low, self.high) = listing(map(quoted, facts["inputs"])), map(float, facts["scale"])
+        roles = {"user": nouns.user, "movie": nouns.item, "item": nouns.item}
+        self.columns = [
+            f"{quoted(name)} as the {roles.get(role, role)}" for role, name in facts["columns"].items()
+        ]
+        self.notes = [nouns.reworded(note) for note in facts["notes"]]
+        dropped: dict[str, int] = facts["dropped"]
+        self.dropped = Table(
+            "dropped",
+            ["Reason", "Rows"],
+            [[nouns.reworded(why), count(rows)] for why, rows in dropped.items()],
+        )
+        self.built, self.resamples = Provenance(results), DRAWS
+        main = results.trials[0]
+        self.short_histories = facts["users"] - main.facts["users"] if main.step("history") else 0
+
+
+class Summary:
+    def __init__(self, results: Results) -> None:
+        reading = Reading(results)
+        self.sizes, self.findings = reading.sizes, []
+        parts: dict[str, Callable[[Results], BestAndWorst | OwnTraits | Likes | Ratings | Lists]] = {
+            "Best and worst": BestAndWorst,
+            "Tastes": OwnTraits,
+            "Likes": Likes,
+            "Ratings": Ratings,
+            "Lists": Lists,
+        }
+        for title, section in parts.items():
+            with suppress(LeftOut):
+                found = section(results)
+                more = f" {found.personal}" if isinstance(found, Likes) else ""
+                self.findings.append((title, found.finding + more))
+        rows = sum(results.data("own").facts["dropped"].values())
+        self.dropped = f"{counted(rows, 'row')} {'was' if rows == 1 else 'were'} dropped"
+        self.gaps = bool(reading.built.left_out)
+        self.has_page = bool(results.first(f"preference/{OURS}"))

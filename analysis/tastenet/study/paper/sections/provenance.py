@@ -1,0 +1,82 @@
+"""What the manuscript was built from, and what it had to leave out."""
+
+import platform
+import subprocess
+from importlib.metadata import distributions
+
+import pandas as pd
+
+from tastenet.bundle import ROOT
+from tastenet.study.names import name_of
+from tastenet.study.paper.markup import capital, listing
+from tastenet.study.results import Results, TrialResults
+
+TASKS = {
+    "preference": "likes and dislikes",
+    "preference3": "three classes",
+    "rating": "ratings",
+    "like": "high ratings",
+    "like_no3": "high ratings",
+    "ranking": "lists",
+}
+SPLITS = {
+    "temporal": "the test on later ratings",
+    "random_matched": "the twin of the test on later ratings",
+    "loo": "study B’s small table",
+}
+
+
+class Provenance:
+    def __init__(self, results: Results) -> None:
+        self.study, self.seed, self.commit = results.plan["study"], results.plan["seed"], commit()
+        self.left_out = left_out(results)
+        inputs = {
+            name: sha256
+            for dataset in results.plan["datasets"]
+            for name, sha256 in results.data(dataset).facts["inputs"].items()
+        }
+        self.inputs = pd.DataFrame(inputs.items(), columns=["input", "sha256"])
+        versions = {package.name: package.version for package in distributions()}
+        self.software = pd.DataFrame(
+            [("Python", platform.python_version()), *sorted(versions.items())], columns=["package", "version"]
+        )
+
+
+def commit() -> str | None:
+    """None for an installed copy: the repository around it, if any, is not this project's."""
+    if not (ROOT / ".git").exists():
+        return None
+
+    def git(*arguments: str) -> str:
+        return subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, text=True).stdout.strip()
+
+    changed = git("status", "--porcelain", "--untracked-files=no", "--", ".", ":!results", ":!*.md")
+    return git("rev-parse", "--short=12", "HEAD") + " with uncommitted changes" * bool(changed)
+
+
+def left_out(results: Results) -> list[str]:
+    """A sentence for each reason: what was left out, and why."""
+    by_reason: dict[str, list[str]] = {}
+    for trial in results.trials:
+        where = "" if results.plan["own"] else f" on {trial.label}"
+        for reason, what in _gaps(trial).items():
+            by_reason.setdefault(reason, []).append(what + where)
+    return [
+        results.nouns.reworded(f"{capital(listing(dict.fromkeys(what)))}: {reason}.")
+        for reason, what in by_reason.items()
+    ]
+
+
+def _gaps(trial: TrialResults) -> dict[str, str]:
+    """What each reason cost this trial. A task that lost every model is named in place of them."""
+    names: dict[str, list[str]] = {}
+    for path in trial.spec["steps"]:
+        group, _, name = path.partition("/")
+        if group in (*TASKS, "analyses") and (reason := trial.step(path).left_out):
+            whole_task = group in TASKS and not trial.step(f"scores/{group}")
+            title = trial.study.nouns.reworded(name_of(name))
+            names.setdefault(reason, []).append(
+                f"the prediction of {TASKS[group]}" if whole_task else f"“{title}”"
+            )
+    whole = SPLITS.get(trial.protocol["split"]) if not any(map(trial.scores, TASKS)) else None
+    return {reason: whole or listing(dict.fromkeys(what)) for reason, what in names.items()}
