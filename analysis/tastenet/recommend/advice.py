@@ -10,7 +10,7 @@ import pandas as pd
 from tastenet.errors import InputError
 from tastenet.recommend.catalogue import Catalogue
 from tastenet.recommend.fan import Fan
-from tastenet.recommend.matching import find
+from tastenet.recommend.matching import ABSENT, TOO_NEW, find
 from tastenet.recommend.reasons import Verdict, judge
 from tastenet.recommend.self_check import LEAST_TESTED, SelfCheck, self_check
 
@@ -66,13 +66,13 @@ def predictions(fan: Fan, asked: pd.DataFrame, study: str, *, best_first: bool) 
         else:
             not_found.append(found.unmatched(films))
     listed = sorted(entries.values(), key=lambda entry: -entry.verdicts[0].chance * best_first)
-    return Advice([report(fan, study, len(not_found) / len(asked))], listed, not_found)
+    return Advice([report(fan, study, _share_lacking(not_found, len(asked)))], listed, not_found)
 
 
 def report(fan: Fan, study: str, share_not_found: float = 0) -> Report:
     """Raises `InputError` if nothing is known of the person."""
     unmatched, stars, label = fan.matches.unmatched, fan.stars, fan.catalogue.label
-    missing = max(share_not_found, len(unmatched) / max(len(fan.export.films), 1))
+    missing = max(share_not_found, _share_lacking(unmatched, len(fan.export.films)))
     hint = [LATEST] if missing >= MANY_UNMATCHED and study in SMALLER_STUDIES else []
     if not len(stars) and not fan.stated.any():
         counts = Counter(row["reason"] for row in unmatched)
@@ -96,6 +96,12 @@ def catalogue_notes(catalogue: Catalogue) -> list[str]:
         "and a dislike is as far below it.",
         "A chance is that of a like rather than a dislike, for a film that you chose to see.",
     ]
+
+
+def _share_lacking(unmatched: list[dict], total: int) -> float:
+    """Of the rows that a larger catalogue might have."""
+    lacking = [row for row in unmatched if row["reason"] in (ABSENT, TOO_NEW) and not row["resembles"]]
+    return len(lacking) / max(total, 1)
 
 
 def _untested(fan: Fan) -> str:

@@ -84,12 +84,13 @@ class Fan:
         """In the order of the network's traits."""
         person, model = self.person, self.catalogue.network
         features, weights = model.design[self.films], person.people.weights[0]
-        residual = self.stars - model.mean - features[:, :FIRST_TRAIT] @ weights[:FIRST_TRAIT]
+        residual = self.stars - model.mean - features @ weights
         above_own_mean, counts = self.stars - person.people.centre[0], person.films_with_trait
         tastes = []
         for trait, name in enumerate(model.names):
-            side = np.sign(person.tastes[trait])
-            support = side * residual * features[:, FIRST_TRAIT + trait]
+            side, strength = np.sign(person.tastes[trait]), features[:, FIRST_TRAIT + trait]
+            left_to_trait = residual + person.tastes[trait] * strength
+            support = side * left_to_trait * strength * model.films.reliability[self.films]
             # Their films must show the taste together, and each one cited must show it at a glance.
             showing = np.flatnonzero((support > 0) & (side * above_own_mean > 0) & (support.sum() > 0))
             best = showing[np.argsort(-support[showing], kind="stable")[:FILMS_CITED]]

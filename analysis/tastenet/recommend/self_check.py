@@ -26,7 +26,7 @@ class SelfCheck:
     def __str__(self) -> str:
         verdict = "That is too close to call."
         if self.low > 0:
-            verdict = "So knowing your taste helps."
+            verdict = "So knowing you helps."
         elif self.high < 0:
             verdict = "So for you, trust the crowd before me."
         return (

@@ -104,8 +104,10 @@ def stems(title: str) -> set[str]:
 def resemble(one: str, other: str) -> bool:
     """Whether one title may be the other: misspelt, cut short, or with other words around the same ones."""
     ours, theirs = _telling_words(one), _telling_words(other)
-    shared = len(set(ours) & set(theirs))
-    if shared and (shared == min(len(set(ours)), len(set(theirs))) or 2 * shared > len({*ours, *theirs})):
+    shared, fewest = len({*ours} & {*theirs}), min(len({*ours}), len({*theirs}))
+    if shared == fewest > 1 or 2 * shared > len({*ours, *theirs}):
+        return True
+    if shared == fewest and not _openings(one).isdisjoint(_openings(other)):
         return True
     letters = SequenceMatcher(None, "".join(ours), "".join(theirs))
     return letters.real_quick_ratio() >= ALIKE and letters.quick_ratio() >= ALIKE and letters.ratio() >= ALIKE
@@ -118,6 +120,11 @@ def abridges(one: str, other: str) -> bool:
         return False
     short, long = sorted((words(head) for head, _ in cuts), key=len)
     return bool(short) and short == long[: len(short)] and not any(map(str.isdigit, long[len(short) :]))
+
+
+def _openings(title: str) -> set[str]:
+    """The first telling word of the title and of each subtitle."""
+    return {word for part in _SUBTITLE.split(title) for word in _telling_words(part)[:1]}
 
 
 def _telling_words(title: str) -> list[str]:

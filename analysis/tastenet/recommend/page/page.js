@@ -1,8 +1,8 @@
 // Draws the page from the reader's edits, and again after each one.
 "use strict";
 
-const [FOUND_SHOWN, TASTES_SHOWN, MINE_SHOWN, MORE_FILMS, FEW_RATINGS] = [6, 10, 30, 10, 20];
-const STARTERS = matchMedia("(min-width: 56rem)").matches ? 3 : 2;
+const [FOUND_SHOWN, MINE_SHOWN, MORE_FILMS, FEW_RATINGS] = [6, 30, 10, 20];
+const [STARTERS, TASTES_SHOWN] = matchMedia("(min-width: 56rem)").matches ? [3, 12] : [2, 6];
 const $ = (id) => document.getElementById(id);
 
 let edits = loadEdits();
@@ -86,6 +86,7 @@ function drawMine() {
   const ids = [...new Set([...edits.marks.map(([id]) => id).reverse(), ...belief.marks.keys()])].filter((id) => belief.marks.has(id));
   const [summary, list, note] = $("mine").children;
   summary.textContent = `Your films: ${belief.ratings.length.toLocaleString("en")} rated, ${(ids.length - belief.ratings.length).toLocaleString("en")} only seen`;
+  $("basis").textContent = belief.ratings.length ? `From ${plural(belief.ratings.length, "rating")} of yours.` : "";
   fill(list, $("mine").open ? ids.slice(0, MINE_SHOWN).map((id) => BY_ID.get(id)) : []);
   note.textContent = ids.length > MINE_SHOWN ? "Search above for any of the others." : "";
   $("kept").textContent = stored ? "This browser remembers your edits." : "This browser will forget your edits when you leave.";

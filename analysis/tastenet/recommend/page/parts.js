@@ -3,7 +3,8 @@
 
 const STAR_STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 const STATED_WORDS = ["less", "a little less", "as your ratings say", "a little more", "more"];
-const WIDEST_STARS = 1.25; // each half of a taste's bar
+// Each half of a taste's bar covers nearly everyone, in the trait on which people differ most.
+const WIDEST_STARS = 2.5 * Math.sqrt(Math.max(...MODEL.prior.variances.slice(FIRST_TRAIT)) * MODEL.prior.noise);
 
 const side = (value) => (value > 0 ? "up" : value < 0 ? "down" : "");
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

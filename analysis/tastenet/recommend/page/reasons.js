@@ -11,9 +11,11 @@ function readTastes(model, person, ratings, stated) {
     return { trait, stars, spread, stated: stated[k], own: [] };
   });
   for (const [film, stars] of ratings) {
-    const residual = stars - model.mean - person.weights[0] - person.weights[1] * film.quality;
+    const residual = stars - model.mean - sum(features(film).map(([place, value]) => person.weights[place] * value));
     film.traits.forEach((trait, k) => {
-      tastes[trait].own.push({ film, stars, support: Math.sign(tastes[trait].stars) * residual * film.strengths[k] });
+      const [taste, strength] = [tastes[trait], film.strengths[k]];
+      const leftToTrait = residual + taste.stars * strength;
+      taste.own.push({ film, stars, support: Math.sign(taste.stars) * leftToTrait * strength * film.reliability });
     });
   }
   for (const taste of tastes) {
