@@ -1,29 +1,40 @@
 # The taste network, its rivals and its tests.
-features:
-  signals:  # history is cut into `parts`, and `folds` of them give the taste network its training rows
-    folds: 5
-    parts: 5
-
 models:
   preference:
     taste_network: {}
-    named_network: {module: taste_network, without: [similar_viewers]}
+    named_network: {module: taste_network, infer: false}  # the same design, on given labels alone
+    explainable_boosting: {}
+    tag_profiles: {}
+    similar_films: {}
+    bayesian_factors: {time: false}  # the mood of a sitting is not taste, and a recommendation has no sitting
     boosting: {}
-    bayesian_factors: {time: false}  # as in the taste network, so that both know the same
   preference3:
-    taste_network:
-      states: {film_quality: 7, named_match: 7, similar_viewers: 7, lean: 7, steadiness: 2, neutrality: 7}
-    boosting: {leaves: [15], learning_rates: [0.2]}
+    taste_network: {module: taste_network_classes}
+    boosting: {}
+  ranking:
+    taste_list: {module: taste_network}  # the default list of `tastenet recommend`
 
 experiments:
   taste:
     models:
-      preference: [majority, movie_mean, movie_mean_lean, named_network, taste_network, boosting]
-    analyses: [taste_nodes]
-  taste_reading:
+      preference:
+        - majority
+        - movie_mean
+        - movie_mean_lean
+        - named_network
+        - explainable_boosting
+        - tag_profiles
+        - similar_films
+        - taste_network
+        - bayesian_factors
+        - boosting
+  headline:
     models:
-      preference: [bayesian_factors]
-    analyses: [taste_reading, slices, fold_in]
+      preference: [taste_network, bayesian_factors, boosting]
+  taste_tests:  # of the fitted network
+    analyses: [frontier, deletion, truth]
+  taste_reading:  # most of these fit it again
+    analyses: [example, taste_reading, placebo, stability, editing, newcomers]
   over_time:
     models:
       preference: [movie_mean_lean, network, taste_network]

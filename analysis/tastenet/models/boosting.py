@@ -1,66 +1,127 @@
-"""The taste network's rival: gradient-boosted trees on the same signals, undiscretised."""
+"""The strongest black box: gradient-boosted trees that start from the factor model and see everything.
 
-from itertools import product
+Their inputs are the factor model's log odds, the user's and the film's factors, the film's labels, the
+user's match with them, film quality, and the user's habits. They are trained on rows that were hidden
+from a second, smaller fit of the factor model.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
-from tastenet.errors import LeftOut
-from tastenet.features.labels import n_classes
-from tastenet.models.contract import Prediction, Problem, class_prediction
-from tastenet.models.regression import evenly_spaced
-from tastenet.models.taste.signals import STEP, training_rows
+from tastenet.data.ratings import Pairs
+from tastenet.features.labels import LIKE, NEUTRAL
+from tastenet.models.bayesian_factors import like_chance
+from tastenet.models.contract import Prediction, Problem
+from tastenet.models.factors.fitting import fit_factors
+from tastenet.models.factors.settings import FactorSettings
+from tastenet.models.regression import fit_logistic
+from tastenet.models.rivals.additive import PAIRS_AT_ONCE
+from tastenet.models.rivals.background import Background, training_rows
+from tastenet.models.rivals.profiles import common_labels, label_profiles
+from tastenet.models.traits.people import sigmoid
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
 
 TASKS = ("preference", "preference3")
-NEEDS = (STEP,)
-VALIDATION_EVERY = 5  # every fifth user
+FACTORS = "preference/bayesian_factors"
+NEEDS = (FACTORS,)
+LINEAR_INPUTS = 5  # the log odds and the habits
+SUREST = 1e-4
 
 
 class Settings(StrictSettings):
-    """Each combination is tried on up to `tuning_rows` rows, and the best is fitted on up to `max_rows`."""
+    """The number of trees is chosen on every fifth user. The trees are then fitted again on all rows."""
 
-    leaves: list[int] = Field(default=[6, 15, 40], min_length=1)
-    learning_rates: list[float] = Field(default=[0.07, 0.2], min_length=1)
-    max_trees: int = Field(500, gt=0)
-    tuning_rows: int = Field(150_000, gt=0)
-    max_rows: int = Field(2_000_000, gt=0)
+    leaves: int = Field(15, ge=2)
+    learning_rate: float = Field(0.05, gt=0)
+    max_trees: PositiveInt = 200
+    max_rows: PositiveInt = 400_000
+    validation: float = Field(0.2, gt=0, lt=1)
+    labels: PositiveInt = 20
+    vectors: PositiveInt = 8
+    factors: FactorSettings = FactorSettings(sweeps=60, burn_in=15, time=False)
 
 
 def predict(problem: Problem, settings: Settings) -> Prediction:
-    from sklearn.ensemble import HistGradientBoostingClassifier
+    inner, rows, label = training_rows(problem, settings.validation, settings.max_rows)
+    factors = fit_factors(inner.history, settings.factors, problem.seed)
+    point, forecast = factors.point_estimate(settings.vectors), factors.predict(rows.pairs())
+    smaller = replace(problem, task="preference", history=inner.history, queries=rows.pairs())
+    whole = Background.of(problem.history, problem.labels)
+    relevance = common_labels(whole, 100)
 
-    rows = training_rows(problem.needs, problem.task)
-    queries = problem.needs[STEP].required().tables["signals"]
-    names = [name for name in queries if rows[name].notna().any()]
-    signals, label = rows[names].to_numpy(), rows["label"].to_numpy()
-    validating = rows["user"].to_numpy() % VALIDATION_EVERY == 0
+    def features(
+        background: Background, profiles: np.ndarray, pairs: Pairs, chance: np.ndarray
+    ) -> np.ndarray:
+        user, film, chance = pairs.user, pairs.movie, chance.clip(SUREST, 1 - SUREST)
+        columns = [
+            np.log(chance / (1 - chance)),
+            background.user_habits(pairs),
+            background.film_quality(pairs),
+        ]
+        columns += [inner.history.user_counts[user], inner.history.movie_counts[film], point.movie_bias[film]]
+        columns += [point.user_factors[user], point.movie_factors[film], relevance[film, : settings.labels]]
+        return np.column_stack([*columns, np.vecdot(profiles[user], relevance[film])]).astype(np.float32)
 
-    def fitted(leaves: int, rate: float, at_most: int) -> HistGradientBoostingClassifier:
-        train, check = evenly_spaced(~validating, at_most), evenly_spaced(validating, at_most // 4 + 1)
-        if min(len(np.unique(label[part])) for part in (train, check)) < n_classes(problem.task):
-            raise LeftOut("the history has too few rows of each class to tune the trees")
-        model = HistGradientBoostingClassifier(
-            max_leaf_nodes=leaves,
-            learning_rate=rate,
-            max_iter=settings.max_trees,
-            min_samples_leaf=50,
-            l2_regularization=5,
-            early_stopping=True,
-            random_state=problem.seed,
+    chance = like_chance(smaller, forecast.levels, forecast.probabilities)
+    training, checking = (
+        features(inner, label_profiles(inner, relevance)[0], rows, chance),
+        rows.user % 5 == 0,
+    )
+    three = problem.task == "preference3"
+    decided = label != NEUTRAL if three else np.ones(len(label), bool)
+    liked = label[decided] == (LIKE if three else 1)
+    like, trees = _boosted(training[decided], liked, checking[decided], settings, problem.seed)
+    neutral = _boosted(training, ~decided, checking, settings, problem.seed)[0] if three else None
+
+    profiles, stored, parts = (
+        label_profiles(whole, relevance)[0],
+        Prediction.from_result(problem.needs[FACTORS]),
+        [],
+    )
+    for start in range(0, len(problem.queries), PAIRS_AT_ONCE):
+        part = slice(start, start + PAIRS_AT_ONCE)
+        inputs = features(whole, profiles, problem.queries[part], stored.values[part])
+        up, middle = like(inputs), neutral(inputs) if neutral else None
+        parts.append(
+            up if middle is None else np.column_stack([(1 - middle) * (1 - up), middle, (1 - middle) * up])
         )
-        return model.fit(signals[train], label[train], X_val=signals[check], y_val=label[check])
+    return Prediction(np.concatenate(parts), details=Result({"trees": trees}))
 
-    tried = {
-        pair: fitted(*pair, settings.tuning_rows)
-        for pair in product(settings.leaves, settings.learning_rates)
-    }
-    best = max(tried, key=lambda pair: tried[pair].validation_score_[-1])
-    model = fitted(*best, settings.max_rows) if len(rows) > settings.tuning_rows else tried[best]
-    facts = {
-        "leaves": best[0],
-        "learning_rate": best[1],
-        "trees": model.n_iter_ * model.n_trees_per_iteration_,
-    }
-    return class_prediction(model.predict_proba(queries[names].to_numpy()), Result(facts))
+
+def _boosted(
+    features: np.ndarray, label: np.ndarray, checking: np.ndarray, settings: Settings, seed: int
+) -> tuple[Callable[[np.ndarray], np.ndarray], int]:
+    """The trees fit one Newton step of the log loss from a logistic regression, so they need not spend
+    themselves on copying the factor model's straight line."""
+    from sklearn.ensemble import HistGradientBoostingRegressor
+
+    def linear_inputs(rows: np.ndarray) -> np.ndarray:
+        return np.column_stack([rows[:, :LINEAR_INPUTS], np.logaddexp(rows[:, 0], 0)]).astype(float)
+
+    linear = fit_logistic(linear_inputs(features), label.astype(int), 2)
+    chance = sigmoid(linear.decision_function(linear_inputs(features))).clip(SUREST, 1 - SUREST)
+    weight = chance * (1 - chance)
+    step = (label - chance) / weight
+
+    def fitted(rows: np.ndarray | slice, trees: int) -> HistGradientBoostingRegressor:
+        return HistGradientBoostingRegressor(
+            max_leaf_nodes=settings.leaves,
+            learning_rate=settings.learning_rate,
+            max_iter=trees,
+            max_bins=63,
+            min_samples_leaf=200,
+            l2_regularization=50,
+            early_stopping=False,
+            random_state=seed,
+        ).fit(features[rows], step[rows], sample_weight=weight[rows])
+
+    trees = 1
+    if checking.any() and not checking.all():
+        stages = fitted(~checking, settings.max_trees).staged_predict(features[checking])
+        trees += int(np.argmin([weight[checking] @ (step[checking] - stage) ** 2 for stage in stages]))
+    model = fitted(slice(None), trees)
+    return lambda rows: sigmoid(linear.decision_function(linear_inputs(rows)) + model.predict(rows)), trees

@@ -1,17 +1,49 @@
-"""The taste network, and its variants with nodes removed."""
+"""The taste network as a step of a study. `traits/` holds the model itself."""
 
-from tastenet.features.labels import n_classes
-from tastenet.models.contract import Prediction, Problem, class_prediction
-from tastenet.models.taste.design import NetworkSettings, fit_network
-from tastenet.models.taste.signals import STEP, training_rows
-from tastenet.store import Result
+from dataclasses import dataclass
+from typing import Annotated
 
-TASKS = ("preference", "preference3")
-NEEDS = (STEP,)
-Settings = NetworkSettings
+import numpy as np
+import pandas as pd
+
+from tastenet.data.ratings import Pairs
+from tastenet.models.contract import Prediction, Problem, best_unseen
+from tastenet.models.traits.fitting import fit_traits, people_of
+from tastenet.models.traits.lists import list_scores
+from tastenet.models.traits.model import TraitModel
+from tastenet.models.traits.people import People, log_odds, sigmoid, three_classes
+from tastenet.models.traits.settings import TraitSettings
+from tastenet.store import Flat, Stored
+
+TASKS = ("preference", "preference3", "ranking")
+STEP = "preference/taste_network"
+Settings = TraitSettings
 
 
-def predict(problem: Problem, settings: Settings) -> Prediction:
-    model, counts = fit_network(training_rows(problem.needs, problem.task), n_classes(problem.task), settings)
-    chances = model.chances(problem.needs[STEP].required().tables["signals"])
-    return class_prediction(chances, Result(model.to_facts(), arrays={"counts": counts}))
+@dataclass(frozen=True)
+class FittedNetwork(Stored):
+    """`people` has a row for each user of history. `traits` lists every film's traits."""
+
+    model: Annotated[TraitModel, Flat]
+    people: People
+    traits: pd.DataFrame
+
+    def chances(self, pairs: Pairs) -> np.ndarray:
+        return sigmoid(log_odds(self.model, self.people, pairs.user, pairs.movie))
+
+
+def predict(problem: Problem, settings: TraitSettings) -> Prediction:
+    model = fit_traits(problem.history, problem.labels, problem.seed, settings)
+    fitted = FittedNetwork(model, people_of(model, problem.history), model.trait_table())
+    return Prediction(answer(problem, fitted), details=fitted.to_result())
+
+
+def answer(problem: Problem, fitted: FittedNetwork) -> np.ndarray:
+    model, people, queries = fitted.model, fitted.people, problem.queries
+    if problem.task == "ranking":
+        return best_unseen(
+            problem.history, lambda rows: list_scores(model, people, rows), problem.list_length
+        )
+    if problem.task == "preference3":
+        return three_classes(model, people, queries.user, queries.movie)
+    return fitted.chances(queries)

@@ -53,9 +53,7 @@ def groundwork(history: Dataset, seed: int, settings: TraitSettings) -> Groundwo
     labels = given_labels(history)
     likeness = film_likeness(panel, seed, factors=not FEW_LABELS < len(labels.names) <= MANY_LABELS)
     if history.characteristics.kind == "tags":
-        labels = checked_and_inferred(
-            labels, panel, likeness, settings.least_rate if settings.infer else None
-        )
+        labels = checked_and_inferred(labels, panel, likeness, settings)
     if settings.infer and labels.relevance.any(axis=0).sum() <= FEW_LABELS:
         labels = labels.with_examples(*example_traits(panel, likeness.audience))
     shares = history.movie_counts / len(history.ratings)

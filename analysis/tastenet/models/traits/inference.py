@@ -1,7 +1,8 @@
-"""Checks users' tags against like films, and infers the moods that nobody tagged.
+"""Checks users' tags against the rest of what is known of a film, and infers the moods that nobody tagged.
 
-A kernel ridge regression gives each film the rate at which films like it carry each label. A film that
-is in the regression gets its leave-one-out rate, so that no tag can vouch for itself.
+A logistic regression for each label predicts it from the film's audience, factors, genres and other
+tags, allowing for how much the film was tagged at all. A film that is in the regression gets its
+leave-one-out chance, so that no tag can vouch for itself.
 """
 
 from dataclasses import replace
@@ -10,65 +11,106 @@ import numpy as np
 
 from tastenet.data.characteristics import genre_flags
 from tastenet.data.dataset import Dataset
-from tastenet.models.traits.likeness import Likeness, unit_rows
+from tastenet.models.traits.likeness import Likeness
+from tastenet.models.traits.people import sigmoid
+from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.vocabulary import Vocabulary
 
-MAX_FILMS = 2500  # the most tagged ones; the regression costs their number cubed
-HALF_TAGGED = 10  # a film with this many tags is taken to have half of those that would suit it
-PENALTY = 1.5
-LEAST_AUC = 0.8  # like films must find a label this well before it is inferred or, if unlisted, used
+MAX_FILMS = 3000  # in a regression: the most tagged ones
+WELL_TAGGED = 20  # a label's rate is its chance of being among this many tags of the film
+TAG_DIRECTIONS = 24
+PENALTY = 2.0
+LEAST_AUC = 0.75  # a label must be found this well before it is inferred or, if unlisted, used
 LEAST_FILMS = 8
 LEAST_RATINGS = 20  # with fewer, a film's likeness to others is mostly noise
-INFERRED_LIFT, TAGGED_LIFT = 3.0, 1.5  # how far above its usual rate a label's rate must be
-UNDISPUTED = 0.85  # a tag that is nearly the film's commonest needs no support from like films
+# A tag stands if (its relevance, its rate over the label's median) reach both numbers of a pair.
+SUPPORT = ((0.0, 2.0), (0.85, 0.7))
+SUPPORT_OF_NAMES = ((0.7, 1.0),)
 
 
 def checked_and_inferred(
-    labels: Vocabulary, history: Dataset, likeness: Likeness, least_rate: float | None
+    labels: Vocabulary, history: Dataset, likeness: Likeness, settings: TraitSettings
 ) -> Vocabulary:
-    """Drops the tags that like films do not support. With `least_rate`, adds moods that they often have."""
+    """Drops the tags that nothing supports, and adds the moods that films like this one often have."""
     tags = np.count_nonzero(history.characteristics.relevance, axis=1) * (history.movie_counts > 0)
     known = np.argsort(-tags, kind="stable")[: min(MAX_FILMS, np.count_nonzero(tags))]
-    if len(known) < 2 * LEAST_FILMS:
-        return labels
-    given, exposure = labels.relevance > 0, tags[known] / (tags[known] + HALF_TAGGED)
-    usual = given[known].sum(axis=0) / exposure.sum()
-    rate = (
-        _rates(_positions(history, likeness), known, given[known] / exposure[:, None] - usual, exposure)
-        + usual
-    )
-    findable = (_auc(rate[known], given[known]) >= LEAST_AUC) & (given[known].sum(axis=0) >= LEAST_FILMS)
+    given, listed = labels.relevance > 0, labels.sorts != "unlisted"
+    # A rare label cannot be checked. Where there are few tags in all, that is every label.
+    checked = np.flatnonzero(labels.tagged.any(axis=0) & (given[known].sum(axis=0) >= LEAST_FILMS))
+    rate, usual = np.zeros(given.shape, np.float32), np.zeros((2, len(listed)), np.float32)
+    findable = np.zeros(len(listed), bool)
+    if len(checked):
+        rate[:, checked] = _rates(given, checked, tags, known, _film_features(history, likeness))
+        own = rate[np.ix_(known, checked)]
+        usual[:, checked] = np.median(own, axis=0), own.mean(axis=0)
+        findable[checked] = _auc(own, given[np.ix_(known, checked)]) >= LEAST_AUC
 
-    listed = labels.sorts != "unlisted"
-    supported = (rate >= TAGGED_LIFT * usual) & (listed | findable) & (labels.sorts != "names")
-    kept = given & (~labels.tagged | supported | ((labels.relevance >= UNDISPUTED) & (listed | findable)))
+    def supported(pairs: tuple[tuple[float, float], ...]) -> np.ndarray:
+        return np.any(
+            [(labels.relevance >= least) & (rate >= lift * usual[0]) for least, lift in pairs], axis=0
+        )
+
+    stands = np.where(labels.sorts == "names", supported(SUPPORT_OF_NAMES), supported(SUPPORT)) & (
+        listed | findable
+    )
+    kept = given & (stands | ~labels.tagged)
     relevance = np.where(labels.tagged, 0.7 + 0.3 * labels.relevance, labels.relevance) * kept
-    inferred = np.zeros_like(given)
-    if least_rate is not None:
-        inferred = ~given & (rate >= np.maximum(least_rate, INFERRED_LIFT * usual))
-        inferred &= findable & (labels.sorts == "moods") & (history.movie_counts >= LEAST_RATINGS)[:, None]
-        relevance[inferred] = 0.8 * np.minimum(rate[inferred], 1) ** 0.25
+    inferred = (
+        ~given & (rate >= np.maximum(settings.least_rate, settings.least_lift * usual[1])) & settings.infer
+    )
+    inferred &= findable & (labels.sorts == "moods") & (history.movie_counts >= LEAST_RATINGS)[:, None]
+    relevance[inferred] = 0.8 * rate[inferred] ** 0.25
     return replace(labels, relevance=relevance, tagged=labels.tagged & kept, inferred=inferred)
 
 
-def _positions(history: Dataset, likeness: Likeness) -> np.ndarray:
-    genres = genre_flags(history.movies).to_numpy(np.float32)
-    return unit_rows(
-        np.hstack([likeness.audience, unit_rows(likeness.taste), unit_rows(genres)], dtype=np.float32)
+def _film_features(history: Dataset, likeness: Likeness) -> np.ndarray:
+    length = (
+        np.sqrt(np.average((likeness.taste**2).sum(axis=1), weights=np.sqrt(history.movie_counts))) + 1e-9
     )
+    parts = [2 * likeness.audience, 2 * likeness.taste / length, genre_flags(history.movies).to_numpy(float)]
+    return np.hstack(parts, dtype=np.float32)
 
 
-def _rates(positions: np.ndarray, known: np.ndarray, target: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    from scipy.linalg import inv
-
-    def kernel(rows: np.ndarray) -> np.ndarray:
-        return np.exp(2 * (rows @ positions[known].T - 1))
-
-    inverse = inv(kernel(positions[known]) + np.diag(PENALTY / weight), assume_a="pos", check_finite=False)
-    dual = (inverse @ target).astype(np.float32)
-    rates = np.vstack([kernel(rows) @ dual for rows in np.array_split(positions, -(-len(positions) // 4000))])
-    rates[known] = target - dual / inverse.diagonal()[:, None]
+def _rates(
+    given: np.ndarray, columns: np.ndarray, tags: np.ndarray, known: np.ndarray, features: np.ndarray
+) -> np.ndarray:
+    """Films × these columns of `given`."""
+    others = given * (3 * np.outer(tags + 3.0, given.sum(axis=0) + 10.0) ** -0.2).astype(np.float32)
+    centred = others[known] - others[known].mean(axis=0)
+    directions = np.linalg.eigh(centred.T @ centred)[1][:, -TAG_DIRECTIONS:]
+    design = np.hstack(
+        [np.ones((len(tags), 1)), np.zeros((len(tags), 1)), features, others @ directions], dtype=np.float32
+    )
+    rates, of_tags = np.empty((len(tags), len(columns)), np.float32), slice(-directions.shape[1], None)
+    for place, column in enumerate(columns):
+        own, label = design[known], given[known, column]
+        own[:, 1] = 2 * np.log((1 + tags[known] - label) / (1 + WELL_TAGGED))
+        own[:, of_tags] -= np.outer(others[known, column], directions[column])
+        weights, left_out = _logistic(own, label)
+        odds = design @ weights - others[:, column] * (directions[column] @ weights[of_tags])
+        odds[known] = left_out - own[:, 1] * weights[1]
+        rates[:, place] = sigmoid(odds)
     return rates
+
+
+def _logistic(design: np.ndarray, label: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Ridge logistic regression by Newton's method, and each row's approximate leave-one-out log odds."""
+    penalty, weights = (
+        np.diag(np.r_[1e-3, np.full(design.shape[1] - 1, PENALTY)]),
+        np.zeros(design.shape[1], np.float32),
+    )
+    weights[0] = np.log(label.mean())
+    for _ in range(6):
+        chance = sigmoid(design @ weights)
+        scaled = design * np.sqrt(chance * (1 - chance))[:, None]
+        information = scaled.T @ scaled + penalty
+        step = np.linalg.solve(information, (label - chance) @ design - penalty @ weights).astype(np.float32)
+        weights += step / max(1, np.abs(design @ step).max() / 5)
+    odds, leverage = (
+        design @ weights,
+        np.vecdot(design @ np.linalg.inv(information).astype(np.float32), design),
+    )
+    return weights, odds - leverage * (label - sigmoid(odds)) / (1 - leverage * chance * (1 - chance))
 
 
 def _auc(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:

@@ -40,7 +40,7 @@ def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: Tr
     relevance = np.take_along_axis(padded, candidates, axis=1).astype(float)
     candidates *= relevance > 0
     inferred = np.take_along_axis(labels.inferred, candidates, axis=1) if n_traits else relevance > 0
-    quality, noise = _film_means(history)
+    quality, noise = film_means(history)
     strengths = relevance * USUAL_STRENGTH * (np.arange(relevance.shape[1]) < settings.per_film)
     films = Films(quality, candidates, strengths, inferred, np.ones(len(counts)), counts, 0.0)
     shares, ridge = counts / counts.sum(), np.diag(np.r_[1e-9, 1e-9, np.full(n_traits, RIDGE)])
@@ -50,7 +50,7 @@ def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: Tr
         if remaining:
             own = loadings[_columns(films)[:, QUALITY:]]
             own[:, 0] = 0
-            trust = X["trust"]*(counts / (1 + counts / 3000))[:, None]
+            trust = X["trust"] * (counts / (1 + counts / 3000))[:, None]
             rest = taste - design[:, :FIRST_TRAIT] @ loadings[:FIRST_TRAIT]
             gram, target = own @ own.mT * trust[..., None], np.matvec(own, rest) * trust
             films = _updated(films, gram, target, quality, relevance, settings.per_film)
@@ -111,8 +111,14 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
 def _drawn(films: Films, gram: np.ndarray, rng: np.random.Generator) -> Films:
     """A draw from each film's posterior. Tastes fitted to the mode would take its noise for real."""
     used = np.column_stack([np.ones(len(gram), bool), films.strengths > 0])
-    precision = np.where(used[:, :, None] & used[:, None], gram, 0) + np.diag(_precision(films.strengths.shape[1]))
-    noise = np.linalg.solve(np.linalg.cholesky(precision).mT, rng.standard_normal((*used.shape, 1)))[..., 0] * used*X["draw"]
+    precision = np.where(used[:, :, None] & used[:, None], gram, 0) + np.diag(
+        _precision(films.strengths.shape[1])
+    )
+    noise = (
+        np.linalg.solve(np.linalg.cholesky(precision).mT, rng.standard_normal((*used.shape, 1)))[..., 0]
+        * used
+        * X["draw"]
+    )
     return replace(films, quality=films.quality + noise[:, 0], strengths=films.strengths + noise[:, 1:])
 
 
@@ -128,7 +134,7 @@ def _columns(films: Films) -> np.ndarray:
     )
 
 
-def _film_means(history: Dataset) -> tuple[np.ndarray, float]:
+def film_means(history: Dataset) -> tuple[np.ndarray, float]:
     """Each film's shrunk mean, allowing for who rated it, and the variance that is left. In stars."""
     rows = history.ratings
     above_mean, quality = (rows.rating - history.mean) / history.scale.star, np.zeros(history.n_movies)

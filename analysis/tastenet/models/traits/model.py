@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from tastenet.data.ratings import Scale
 from tastenet.features.labels import Labels
@@ -97,3 +98,10 @@ class TraitModel(Stored):
         attainable = counts[min(WELL_KNOWN_FILMS, np.count_nonzero(counts) // 2)]
         bar = min(max(WELL_KNOWN_RATINGS, WELL_KNOWN_SHARE * self.raters), attainable)
         return self.films.counts >= max(bar, 1)
+
+    def trait_table(self) -> pd.DataFrame:
+        """A row for each film (`movie`, its row number) and trait, with `strength` and `inferred`."""
+        film, slot = np.nonzero(self.films.strengths)
+        names = pd.array(self.names, "str")[self.films.traits[film, slot]]
+        strength, inferred = self.films.strengths[film, slot], self.films.inferred[film, slot]
+        return pd.DataFrame({"movie": film, "trait": names, "strength": strength, "inferred": inferred})

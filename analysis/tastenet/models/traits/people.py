@@ -73,7 +73,7 @@ def posteriors(
     counts: np.ndarray,
 ) -> Iterator[Batch]:
     """Person p gave the next `counts[p]` ratings. The precision of `design` is that of the products."""
-    root = np.sqrt(reliability, dtype=design.dtype)
+    root = np.sqrt(np.append(reliability, 1), dtype=design.dtype)
     for people, rows, real in padded_batches(counts, design.shape[1]):
         own, size = design[films[rows]], counts[people, None]
         watched = (np.vecmat(real.astype(design.dtype), own) - size * prior.usual) / (size + WATCHING_ROWS)
@@ -97,25 +97,29 @@ def read_people(
     counts: np.ndarray,
     to_come: float | np.ndarray,
     stated: np.ndarray | None = None,
+    covariances: np.ndarray | None = None,
 ) -> People:
     """Person p gave the next `counts[p]` of these ratings. `stated` is people × traits: 1 for "more", -1
-    for "less". With no ratings `to_come`, a like is measured from the mean of those given."""
+    for "less". With no ratings `to_come`, a like is measured from the mean of those given.
+    Each person's posterior covariance is written to `covariances`, if that is given."""
     prior, size = model.prior, (len(counts), model.design.shape[1])
     weights, spread = np.empty(size), np.empty(size)
     noise, future = np.empty(len(counts)), np.empty(len(counts))
     for batch in posteriors(model.design, model.films.reliability, prior, films, stars - model.mean, counts):
-        means, covariances = batch.weights, batch.covariance
+        means, own = batch.weights, batch.covariance
         if stated is not None:
             for place, told in enumerate(stated[batch.people]):
-                means[place], covariances[place] = _told(prior, means[place], covariances[place], told)
+                means[place], own[place] = _told(prior, means[place], own[place], told)
         weights[batch.people], noise[batch.people] = means, batch.noise
-        spread[batch.people] = np.sqrt(covariances.diagonal(0, 1, 2) * batch.noise[:, None])
+        spread[batch.people] = np.sqrt(own.diagonal(0, 1, 2) * batch.noise[:, None])
+        if covariances is not None:
+            covariances[batch.people] = own * batch.noise[:, None, None]
         future[batch.people] = model.mean + np.vecdot(means, prior.usual + batch.watched)
     person = np.repeat(np.arange(len(counts)), counts)
     to_come = np.where(counts > 0, to_come, TO_COME)
     centre = (np.bincount(person, stars, len(counts)) + to_come * future) / (counts + to_come)
     centre_spread = np.sqrt(noise / (counts + MEAN_ROWS) * to_come / (counts + to_come))
-    like, dislike = _shares(model.link, model.labels.band, person, stars, counts, centre, centre_spread)
+    like, dislike = class_shares(model.link, model.labels.band, person, stars, counts, centre, centre_spread)
     habits = np.column_stack(
         [
             np.ones(len(counts)),
@@ -143,7 +147,7 @@ def _told(
     return weights + gain @ moves * (1 + STATED_NOISE), covariance - gain @ covariance[places]
 
 
-def _shares(
+def class_shares(
     link: Link,
     band: float,
     person: np.ndarray,

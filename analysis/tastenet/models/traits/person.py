@@ -36,11 +36,12 @@ def effects(base: np.ndarray, terms: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Person:
-    """`people` has one row. `films` are those that they rated."""
+    """`people` has one row. `films` are those that they rated, and `covariance` is that of their weights."""
 
     model: TraitModel
     people: People
     films: np.ndarray
+    covariance: np.ndarray
 
     @classmethod
     def of(
@@ -59,7 +60,9 @@ class Person:
         """
         films, told = np.asarray(films, np.intp), None if stated is None else stated[None]
         counts, to_come = np.array([len(films)]), 0 if complete else TO_COME
-        return cls(model, read_people(model, films, np.asarray(stars, float), counts, to_come, told), films)
+        covariances = np.empty((1, *model.prior.watching.shape))
+        people = read_people(model, films, np.asarray(stars, float), counts, to_come, told, covariances)
+        return cls(model, people, films, covariances[0])
 
     @property
     def tastes(self) -> np.ndarray:

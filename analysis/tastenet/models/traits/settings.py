@@ -16,6 +16,8 @@ class TraitSettings(StrictSettings):
     candidates    how many of a film's most relevant labels those are chosen from
     infer         whether a film may get a mood that nobody tagged it with, or a trait named by examples
     least_rate    how often like films must be tagged with a mood before it is inferred
+    least_lift    and how many times more often than films at large
+    strength_spread  how far a film's ratings may move a strength from what its relevance suggests
     links         how many other tastes each taste may depend on in the map
     rounds        rounds of expectation-maximisation
     calibrate_on  the rows that turn stars into chances: `latest` suits forecasts of a later period
@@ -25,7 +27,9 @@ class TraitSettings(StrictSettings):
     per_film: int = Field(MAX_TRAITS_A_FILM, ge=1, le=MAX_TRAITS_A_FILM)
     candidates: int = Field(12, ge=MAX_TRAITS_A_FILM, le=40)
     infer: bool = True
-    least_rate: float = Field(0.1, gt=0, lt=1)
-    links: int = Field(5, ge=0, le=MAX_TRAITS + 1)
+    least_rate: float = Field(0.08, gt=0, lt=1)
+    least_lift: float = Field(2.0, ge=0)
+    strength_spread: float = Field(0.5, gt=0)
+    links: int = Field(8, ge=0, le=MAX_TRAITS + 1)
     rounds: int = Field(4, ge=1)
     calibrate_on: Literal["random", "latest"] = "random"

@@ -9,7 +9,7 @@ from tastenet.data.dataset import Dataset
 from tastenet.models.traits.lexicon import Meaning, Sort, may_describe, meaning_of
 
 NOT_GENRES = {"imax"}  # MovieLens lists this way of showing a film among the genres
-MAX_UNLISTED_TAGS = 100
+MAX_TAGS = 200  # tags that the lexicon does not list make up this number, if its own fall short
 # The least score at which a label counts as given. A genome's scores are themselves estimates.
 GENOME_FROM: dict[Sort, float] = {"moods": 0.65, "subjects": 0.75, "names": 0.95}
 OWN_FROM = 0.5
@@ -101,4 +101,4 @@ def _usable(history: Dataset) -> list[int]:
         for place in np.argsort(-reach, kind="stable").tolist()
         if meaning_of(described.names[place]).sort == "unlisted" and may_describe(described.names[place])
     ]
-    return listed + others[:MAX_UNLISTED_TAGS]
+    return listed + others[: max(0, MAX_TAGS - len(listed))]

@@ -1,0 +1,1 @@
+"""The public classes and functions: tables and the caller's own ids outside, row numbers inside."""

@@ -1,0 +1,1 @@
+"""What the rivals of the taste network share."""

@@ -1,1 +1,0 @@
-"""The parts of the taste network: its signals, its tables and its explanations."""
