@@ -78,7 +78,7 @@ def assert_valid(path, history, holdout, result):
         return
     assert len(values) == len(holdout)
     low, high = (1, 5) if task == "rating" else (0, 1)
-    if STEPS[path]["settings"].get("clip", True):
+    if STEPS[path].settings.get("clip", True):
         assert low - 1e-6 <= values.min() <= values.max() <= high + 1e-6
     if task == "preference3":
         assert values.sum(axis=1) == pytest.approx(1)

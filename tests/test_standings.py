@@ -16,7 +16,11 @@ def simulate(others):
     rating = level[item] + generosity[user] + rng.normal(0, 8, len(user))
     data = assemble(pd.DataFrame({"user_id": user, "movie_id": item, "rating": rating}), scale=Scale(0, 100))
     found = run(trial_of(data), "analyses/standings")
-    return found, level[found.items["id"].astype(int)] + generosity.mean(), [level.var(), generosity.var(), 64]
+    return (
+        found,
+        level[found.items["id"].astype(int)] + generosity.mean(),
+        [level.var(), generosity.var(), 64],
+    )
 
 
 def test_the_adjustment_removes_the_raters_generosity():

@@ -162,12 +162,13 @@ class Model[S: StrictSettings, F: Stored](ABC):
         return model
 
     def __repr__(self) -> str:
-        changed = self.settings.model_dump(exclude_defaults=True).items()
-        call = f"{type(self).__name__}({', '.join(f'{key}={value!r}' for key, value in [('seed', self.seed), *changed])})"
+        given = {"seed": self.seed} | self.settings.model_dump(exclude_defaults=True)
+        call = f"{type(self).__name__}({', '.join(f'{key}={value!r}' for key, value in given.items())})"
         if self._state is None:
             return f"{call}, not fitted"
         known = self._training
-        return f"{call}, fitted to {known.ratings:,} ratings of {len(known.items):,} items by {len(known.users):,} users"
+        sizes = f"{known.ratings:,} ratings of {len(known.items):,} items by {len(known.users):,} users"
+        return f"{call}, fitted to {sizes}"
 
     @property
     def _training(self) -> Training:

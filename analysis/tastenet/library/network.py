@@ -168,7 +168,7 @@ class TasteNetwork(Model[TraitSettings, _Fit]):
 
     @property
     def item_traits(self) -> pd.DataFrame:
-        """Columns item, trait, strength, and `inferred`: whether the data did not give the item that trait."""
+        """Columns item, trait, strength, and `inferred`: true where the data did not give that trait."""
         return tables.item_traits(self._items)
 
     @property

@@ -35,7 +35,7 @@ def taste_intervals(tastes: pd.DataFrame, ax: Axes | None) -> Axes:
     ax = _rows(
         ax, [f"{trait} ({films:,})" for trait, films in zip(tastes["trait"], tastes["films"], strict=True)]
     )
-    places, colours = range(len(tastes)), np.where(tastes["taste"] > 0, FOR, AGAINST)
+    places, colours = range(len(tastes)), [FOR if taste > 0 else AGAINST for taste in tastes["taste"]]
     ax.hlines(places, tastes["low"], tastes["high"], colors=colours)
     ax.scatter(
         tastes["taste"],

@@ -21,7 +21,7 @@ USERS_AT_ONCE = 2000
 
 
 class Settings(StrictSettings):
-    """Only the `max_films` most rated films have neighbours. `shrinkage` is added to their squared lengths."""
+    """Only the `max_films` most rated films have neighbours. `shrinkage` damps rare ones' cosines."""
 
     neighbours: PositiveInt = 5
     max_films: PositiveInt = 3000

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
+from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import Pairs
 from tastenet.models.contract import Prediction, Problem, best_unseen
 from tastenet.models.traits.fitting import fit_traits, people_of
@@ -28,13 +29,17 @@ class FittedNetwork(Stored):
     people: People
     traits: pd.DataFrame
 
+    @classmethod
+    def of(cls, model: TraitModel, history: Dataset) -> "FittedNetwork":
+        return cls(model, people_of(model, history), model.trait_table())
+
     def chances(self, pairs: Pairs) -> np.ndarray:
         return sigmoid(log_odds(self.model, self.people, pairs.user, pairs.movie))
 
 
 def predict(problem: Problem, settings: TraitSettings) -> Prediction:
     model = fit_traits(problem.history, problem.labels, problem.seed, settings)
-    fitted = FittedNetwork(model, people_of(model, problem.history), model.trait_table())
+    fitted = FittedNetwork.of(model, problem.history)
     return Prediction(answer(problem, fitted), details=fitted.to_result())
 
 

@@ -42,7 +42,7 @@ def from_reasons(
             sigmoid(sums[:, -1]),
             sums[:, np.minimum(REASON_COUNTS, terms.shape[1])] > 0,
         )
-        used += np.count_nonzero(terms)
+        used += int(np.count_nonzero(terms))
     return chances, FewReasons(liked, used / max(1, len(queries)))
 
 

@@ -31,8 +31,8 @@ def first_link(history: Dataset) -> Link:
     fractions = (
         np.bincount(user, np.abs(stars - stars.round()) > 0.01, history.n_users) > 0.1 * history.user_counts
     )
-    usage = np.bincount(fractions[user] * len(levels) + level, minlength=2 * len(levels)).reshape(2, -1)
-    usage = usage + usage.sum(axis=0) / len(stars) + 1e-3
+    given = np.bincount(fractions[user] * len(levels) + level, minlength=2 * len(levels)).reshape(2, -1)
+    usage = given + given.sum(axis=0) / len(stars) + 1e-3
     numbers = (np.array(values, float) for values in (INTERCEPT, SLOPE, NEUTRAL_ODDS))
     return Link(levels, usage / usage.sum(axis=1, keepdims=True), *numbers)
 

@@ -20,12 +20,12 @@ MAX_FILMS = 3000  # in a regression: the most tagged ones
 WELL_TAGGED = 20  # a label's rate is its chance of being among this many tags of the film
 TAG_DIRECTIONS = 24
 PENALTY = 2.0
-LEAST_AUC = 0.75  # a label must be found this well before it is inferred or, if unlisted, used
+LEAST_AUC = 0.8  # a label must be found this well before it is inferred or, if unlisted, used
 LEAST_FILMS = 8
 LEAST_RATINGS = 20  # with fewer, a film's likeness to others is mostly noise
-# A tag stands if (its relevance, its rate over the label's median) reach both numbers of a pair.
-SUPPORT = ((0.0, 2.0), (0.85, 0.7))
-SUPPORT_OF_NAMES = ((0.7, 1.0),)
+# A tag stands if (its relevance, its rate over the label's mean rate) reach both numbers of a pair.
+SUPPORT = ((0.0, 1.0), (0.85, 0.4))
+SUPPORT_OF_NAMES = ((0.7, 0.4),)
 
 
 def checked_and_inferred(
@@ -37,26 +37,26 @@ def checked_and_inferred(
     given, listed = labels.relevance > 0, labels.sorts != "unlisted"
     # A rare label cannot be checked. Where there are few tags in all, that is every label.
     checked = np.flatnonzero(labels.tagged.any(axis=0) & (given[known].sum(axis=0) >= LEAST_FILMS))
-    rate, usual = np.zeros(given.shape, np.float32), np.zeros((2, len(listed)), np.float32)
+    rate, usual = np.zeros(given.shape, np.float32), np.zeros(len(listed), np.float32)
     findable = np.zeros(len(listed), bool)
     if len(checked):
         rate[:, checked] = _rates(given, checked, tags, known, _film_features(history, likeness))
         own = rate[np.ix_(known, checked)]
-        usual[:, checked] = np.median(own, axis=0), own.mean(axis=0)
+        usual[checked] = own.mean(axis=0)
         findable[checked] = _auc(own, given[np.ix_(known, checked)]) >= LEAST_AUC
 
     def supported(pairs: tuple[tuple[float, float], ...]) -> np.ndarray:
-        return np.any(
-            [(labels.relevance >= least) & (rate >= lift * usual[0]) for least, lift in pairs], axis=0
-        )
+        return np.any([(labels.relevance >= least) & (rate >= lift * usual) for least, lift in pairs], axis=0)
 
     stands = np.where(labels.sorts == "names", supported(SUPPORT_OF_NAMES), supported(SUPPORT)) & (
         listed | findable
     )
     kept = given & (stands | ~labels.tagged)
     relevance = np.where(labels.tagged, 0.7 + 0.3 * labels.relevance, labels.relevance) * kept
+    # The more tags a film has, the more it means that this one is not among them.
+    rate /= np.sqrt(np.maximum(tags / WELL_TAGGED, 1), dtype=np.float32)[:, None]
     inferred = (
-        ~given & (rate >= np.maximum(settings.least_rate, settings.least_lift * usual[1])) & settings.infer
+        ~given & (rate >= np.maximum(settings.least_rate, settings.least_lift * usual)) & settings.infer
     )
     inferred &= findable & (labels.sorts == "moods") & (history.movie_counts >= LEAST_RATINGS)[:, None]
     relevance[inferred] = 0.8 * rate[inferred] ** 0.25

@@ -15,7 +15,9 @@ from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.taste_map import TasteMap
 from tastenet.models.traits.vocabulary import Vocabulary
 
-X = dict(tau=0.5, own=0.3, dist=3, nat=0, wr=0.02, qv=0.1, scale=1.0, draw=1, trust=1)
+QUALITY_VARIANCE = 0.1  # in stars squared, around what a film's labels and audience suggest
+OWN_VARIANCE = 0.15  # the part of a taste that it shares with no other, at the start
+MATCHING_ROUNDS = 6
 USUAL_STRENGTH = 0.7  # of a fully relevant trait, before ratings say otherwise
 RELIABILITY_ROWS = 40
 STEADYING_USERS = 30  # imagined users who follow the previous prior
@@ -44,18 +46,18 @@ def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: Tr
     strengths = relevance * USUAL_STRENGTH * (np.arange(relevance.shape[1]) < settings.per_film)
     films = Films(quality, candidates, strengths, inferred, np.ones(len(counts)), counts, 0.0)
     shares, ridge = counts / counts.sum(), np.diag(np.r_[1e-9, 1e-9, np.full(n_traits, RIDGE)])
-    for remaining in range(X["dist"] if n_traits else 0, -1, -1):
+    for remaining in range(MATCHING_ROUNDS if n_traits else 0, -1, -1):
         design = films.design(n_traits)[:-1]
         loadings = np.linalg.solve(design.T * shares @ design + ridge, design.T * shares @ taste)
         if remaining:
             own = loadings[_columns(films)[:, QUALITY:]]
             own[:, 0] = 0
-            trust = X["trust"] * (counts / (1 + counts / 3000))[:, None]
+            trust = (2 * counts / (1 + counts / 3000))[:, None]
             rest = taste - design[:, :FIRST_TRAIT] @ loadings[:FIRST_TRAIT]
             gram, target = own @ own.mT * trust[..., None], np.matvec(own, rest) * trust
-            films = _updated(films, gram, target, quality, relevance, settings.per_film)
-    covariance = loadings @ loadings.T / noise * X["scale"]
-    covariance += np.diag(np.r_[0.3, 0.1, X["own"] * covariance.diagonal()[FIRST_TRAIT:] + 0.003])
+            films = _updated(films, gram, target, quality, relevance, settings)
+    covariance = loadings @ loadings.T / noise
+    covariance += np.diag(np.r_[0.3, 0.1, OWN_VARIANCE * covariance.diagonal()[FIRST_TRAIT:] + 0.003])
     size = len(covariance)
     taste_map = TasteMap.fit(covariance, settings.links)
     prior = Prior(np.eye(size)[QUALITY], shares @ design, np.zeros((size, size)), taste_map, noise)
@@ -90,7 +92,7 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
     gram, target = gram * films.reliability[:, None, None], target * films.reliability[:, None]
     expected = _expected_quality(state.described, films.quality, history.movie_counts)
     excess = squares / squares.mean() / films.reliability[rows.movie] - 1
-    films = _updated(films, gram, target, expected, state.relevance, settings.per_film)
+    films = _updated(films, gram, target, expected, state.relevance, settings)
     shares = films.counts / films.counts.sum()
     level = shares @ films.quality
     films = replace(
@@ -104,26 +106,25 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
     prior = _updated_prior(
         prior, weights.astype(float), watched.astype(float), noise, uncertainty, settings.links
     )
-    drawn = _drawn(films, gram, rng) if X["draw"] else films
+    drawn = _drawn(films, gram, settings, rng)
     return replace(state, films=films, prior=replace(prior, usual=usual), drawn=drawn)
 
 
-def _drawn(films: Films, gram: np.ndarray, rng: np.random.Generator) -> Films:
+def _drawn(films: Films, gram: np.ndarray, settings: TraitSettings, rng: np.random.Generator) -> Films:
     """A draw from each film's posterior. Tastes fitted to the mode would take its noise for real."""
     used = np.column_stack([np.ones(len(gram), bool), films.strengths > 0])
     precision = np.where(used[:, :, None] & used[:, None], gram, 0) + np.diag(
-        _precision(films.strengths.shape[1])
+        _precision(films.strengths.shape[1], settings)
     )
     noise = (
         np.linalg.solve(np.linalg.cholesky(precision).mT, rng.standard_normal((*used.shape, 1)))[..., 0]
         * used
-        * X["draw"]
     )
     return replace(films, quality=films.quality + noise[:, 0], strengths=films.strengths + noise[:, 1:])
 
 
-def _precision(strengths: int) -> np.ndarray:
-    return 1 / np.r_[X["qv"], np.full(strengths, X["tau"] ** 2)]
+def _precision(strengths: int, settings: TraitSettings) -> np.ndarray:
+    return 1 / np.r_[QUALITY_VARIANCE, np.full(strengths, settings.strength_spread**2)]
 
 
 def _columns(films: Films) -> np.ndarray:
@@ -148,7 +149,7 @@ def film_means(history: Dataset) -> tuple[np.ndarray, float]:
 
 
 def _expected_quality(described: np.ndarray, quality: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """From a film's labels, audience and number of ratings: what a film with few ratings is shrunk towards."""
+    """From a film's labels, audience and number of ratings: what its quality is shrunk towards."""
     weighted = described.T * (counts / (counts + 10))
     return described @ np.linalg.solve(weighted @ described + 5 * np.eye(len(weighted)), weighted @ quality)
 
@@ -178,12 +179,19 @@ def _film_moments(
 
 
 def _updated(
-    films: Films, gram: np.ndarray, target: np.ndarray, quality: np.ndarray, relevance: np.ndarray, keep: int
+    films: Films,
+    gram: np.ndarray,
+    target: np.ndarray,
+    quality: np.ndarray,
+    relevance: np.ndarray,
+    settings: TraitSettings,
 ) -> Films:
     """The posterior mode, under a prior that centres on `quality` and on strengths that follow relevance."""
-    precision = _precision(relevance.shape[1])
+    precision = _precision(relevance.shape[1], settings)
     centre = np.column_stack([quality, USUAL_STRENGTH * relevance])
-    values = sparse_strengths(gram + np.diag(precision), target + precision * centre, relevance > 0, keep)
+    values = sparse_strengths(
+        gram + np.diag(precision), target + precision * centre, relevance > 0, settings.per_film
+    )
     return replace(films, quality=values[:, 0], strengths=values[:, 1:])
 
 
@@ -199,12 +207,8 @@ def _updated_prior(
     typical = np.eye(len(prior.weights))[QUALITY]
     typical[GENEROSITY] = np.mean(weights[:, GENEROSITY] - watched @ prior.watching[:, GENEROSITY])
     gaps, gram = weights - typical, watched.T @ watched
-    gram += np.diag(gram.diagonal() * (X["wr"] + 100 / len(weights)) + 1e-9)
-    if X["nat"]:
-        cov = prior.taste_map.covariance
-        watching = np.linalg.solve(cov * gram, (watched * gaps).sum(0))[:, None] * cov
-    else:
-        watching = np.linalg.solve(gram, watched.T @ gaps)
+    gram += np.diag(gram.diagonal() * (0.05 + 100 / len(weights)) + 1e-9)
+    watching = np.linalg.solve(gram, watched.T @ gaps)
     gaps = (gaps - watched @ watching) / np.sqrt(noise)[:, None]
     covariance = gaps.T @ gaps + uncertainty + STEADYING_USERS * prior.taste_map.covariance
     taste_map = TasteMap.fit(covariance / (len(weights) + STEADYING_USERS), links)

@@ -95,7 +95,7 @@ class TraitModel(Stored):
     def well_known(self) -> np.ndarray:
         """Whether each film has enough ratings to be recommended. A small catalogue lowers the bar."""
         counts = np.sort(self.films.counts)[::-1]
-        attainable = counts[min(WELL_KNOWN_FILMS, np.count_nonzero(counts) // 2)]
+        attainable = counts[min(WELL_KNOWN_FILMS, int(np.count_nonzero(counts)) // 2)]
         bar = min(max(WELL_KNOWN_RATINGS, WELL_KNOWN_SHARE * self.raters), attainable)
         return self.films.counts >= max(bar, 1)
 

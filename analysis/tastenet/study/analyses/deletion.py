@@ -1,4 +1,4 @@
-"""Does a prediction move as its explanation says? Its top reason is taken from the film, and it is made again."""
+"""Does a prediction move as its explanation says? It is made again without its top reason."""
 
 from dataclasses import dataclass
 

@@ -25,7 +25,7 @@ LEAST_FILMS = 3
 
 
 class Settings(StrictSettings):
-    genres: list[str] = ["horror", "romance", "sci-fi", "comedy", "action", "children"]
+    genres: tuple[str, ...] = ("horror", "romance", "sci-fi", "comedy", "action", "children")
 
 
 @dataclass(frozen=True)

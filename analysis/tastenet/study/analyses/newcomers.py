@@ -1,4 +1,4 @@
-"""People who were not in training: accuracy against the ratings that they give, or the tastes that they state.
+"""People who were not in training: accuracy against the ratings they give, or the tastes they state.
 
 A like is always measured from the mean of the person's whole history, of which the model sees a part.
 """
@@ -101,7 +101,7 @@ def run(trial: Trial, settings: Settings) -> Newcomers:
 
 
 def _statements(trial: Trial, model: TraitModel, history: Dataset, count: int) -> np.ndarray:
-    """Users × traits: 1 or -1 for each user's clearest tastes, by plain means and not by the model's tastes."""
+    """Users × traits: 1 or -1 for each user's clearest tastes, by plain means and not by the model."""
     means, films = label_profiles(Background.of(history, trial.labels), model.design[:-1, FIRST_TRAIT:] > 0)
     clearest = np.argsort(-np.abs(means) * np.sqrt(films), axis=1, kind="stable")[:, :count]
     stated = np.zeros(means.shape)

@@ -35,7 +35,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class Placebo(Stored):
-    """In `shuffled`, each film gets another's traits and strengths, and only tastes and qualities are refitted.
+    """In `shuffled`, each film gets another's traits and strengths, and tastes and qualities are refitted.
 
     In `relearned`, each film gets another's candidate labels, and its five and their strengths are
     then fitted to its own ratings: what the fitting can gain from false names.

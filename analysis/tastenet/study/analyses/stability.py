@@ -1,4 +1,4 @@
-"""Are the same traits said of the same films, when the network is fitted with another seed or to half the users?"""
+"""Are the same traits said of the same films, from another seed or from half of the users?"""
 
 from dataclasses import dataclass
 

@@ -51,8 +51,8 @@ class LooseNetwork:
 
 @dataclass(frozen=True)
 class JudgedEdits:
-    """The mean change in chance from "less" of a trait, for the films that people agreed have it and for those
-    that they judged not to. Intervals resample the `traits` that have enough judged films of both sorts."""
+    """The mean change in chance from "less" of a trait, for films that people agreed have it, and for
+    those judged not to. Intervals resample the `traits` that have enough judged films of both sorts."""
 
     traits: int
     agreed: Estimate
@@ -61,10 +61,10 @@ class JudgedEdits:
 
 @dataclass(frozen=True)
 class Truth(Stored):
-    """Of the network's `statements` (film, trait), agreement with all that were judged (`stated`), with those
-    that the data gave (`tagged`) and with those `inferred`. `any_pair` is that with every judged pair of these
-    films and traits, stated or not. `invented_facts` counts statements of anything but a mood that the data
-    does not give the film.
+    """Of the network's `statements` (film, trait), agreement with all that were judged (`stated`), with
+    those that the data gave (`tagged`) and with those `inferred`. `any_pair` is that with every judged pair
+    of these films and traits, stated or not. `invented_facts` counts statements of anything but a mood that
+    the data does not give the film.
     """
 
     statements: int
