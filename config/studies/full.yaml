@@ -14,14 +14,12 @@ trials:
     dataset: ml-25m
     protocol: study_a
     experiments: [study_a, taste, taste_reading, open_questions]
-    settings: {features/signals: {folds: 1, parts: 10}}
   ml-20m: {dataset: ml-20m, protocol: study_a_original, experiments: [study_a]}
   ml-1m: {dataset: ml-1m, protocol: study_a, experiments: [study_a, taste]}
   ml-1m-temporal: &over_time
     dataset: ml-1m
     protocol: temporal
     experiments: [over_time]
-    settings: {features/signals: {folds: 1}}
   ml-1m-matched: {<<: *over_time, protocol: temporal_matched}
   survey: {dataset: survey, protocol: leave_one_out, experiments: [study_b]}
   ml-100k-u1: {dataset: ml-100k, protocol: given, experiments: [study_e, neighbours, factor_ratings]}

@@ -24,12 +24,10 @@ trials:
     dataset: ml-10m
     protocol: study_a
     experiments: [study_a, taste]
-    settings: {features/signals: {folds: 1, parts: 10}}
   ml-1m-temporal: &over_time
     dataset: ml-1m
     protocol: temporal
     experiments: [over_time]
-    settings: {features/signals: {folds: 1}}
   ml-1m-matched: {<<: *over_time, protocol: temporal_matched}
   survey: {dataset: survey, protocol: leave_one_out, experiments: [study_b]}
   ml-100k-u1: {dataset: ml-100k, protocol: given, experiments: [study_e, neighbours, factor_ratings]}

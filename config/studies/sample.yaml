@@ -4,15 +4,12 @@ datasets:
   sample: {label: the MovieLens sample, source: sample}
   corner: {label: a survey-sized corner of the sample, source: corner, corner_of: sample}
 
-features:
-  signals: {folds: 3}
 models:
   ranking:
     ease: {max_films: 2000}
     recommender: {max_films: 2000}
 analyses:
   structures: {resamples: 10}
-  taste_reading: {resamples: 40}
 
 trials:
   sample: {dataset: sample, protocol: study_a, experiments: [study_a, taste, taste_reading, open_questions]}
@@ -20,7 +17,6 @@ trials:
     dataset: sample
     protocol: temporal
     experiments: [over_time]
-    settings: {features/signals: {folds: 1}}
   sample-matched: {<<: *over_time, protocol: temporal_matched}
   corner: {dataset: corner, protocol: leave_one_out, experiments: [study_b]}
   sample-rows:
