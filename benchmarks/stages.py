@@ -14,7 +14,8 @@ EASE_QUICK = {"penalties": [700], "max_films": 1300}
 MYFM = {"rank": 16, "sweeps": 40, "burn_in": 8, "implicit": ["user"], "likelihood": "gaussian"}
 SURPRISE_SVD = {"n_factors": 16, "n_epochs": 7, "lr_all": 0.015}
 LENSKIT_ALS = {"embedding_size": 32, "epochs": 5, "regularization": 0.1}
-CMFREC = {"rank": 40, "sweeps": 10, "penalty": 17, "implicit": True, "implicit_weight": 1, "side_weight": 1}
+CMFREC = {"rank": 40, "sweeps": 10, "penalty": 15, "per_rating": False, "implicit": True}
+CMFREC |= {"implicit_weight": 1, "side_weight": 1}
 ALS = {"factors": 64, "regularization": 55, "alpha": 3, "iterations": 15}
 
 EARLIER = "74e95bc"  # the commit of version 0.1.0

@@ -102,9 +102,9 @@ records:
     experiments: [our_rating, myfm, cmfrec]
     settings:
       rating/bayesian_factors:
-        {<<: &medium {rank: 63, sweeps: 350, burn_in: 30, components: 256}, characteristics: false, demographics: false}
+        {<<: &medium {rank: 63, sweeps: 300, burn_in: 30, components: 256}, characteristics: false, demographics: false}
       rating/myfm: {rank: 16, sweeps: 80, side_information: false}
-      rating/cmfrec: {penalty: 17, side_information: false}
+      rating/cmfrec: {penalty: 0.08, per_rating: true, implicit_weight: 0.5, side_information: false}
   record-1m-extra:
     dataset: ml-1m
     protocol: random_90_10
@@ -120,7 +120,9 @@ records:
     settings:
       rating/bayesian_factors:
         {<<: &large {rank: 95, sweeps: 100, burn_in: 20, components: 192, time: false}, characteristics: false}
-      rating/cmfrec: {rank: 50, penalty: 25, implicit_weight: 0.5, side_information: false}
+      # As in cmfrec's own benchmark on 10M
+      rating/cmfrec:
+        {rank: 50, sweeps: 15, penalty: 0.05, per_rating: true, implicit_weight: 0.5, side_information: false}
   record-10m-extra:
     dataset: ml-10m
     protocol: random_90_10
@@ -139,7 +141,7 @@ records:
     settings:
       like_no3/bayesian_factors: &likes {sweeps: 200, components: 128}
       like_no3/myfm: {rank: 16, sweeps: 80}
-      like_no3/cmfrec: {penalty: 5}
+      like_no3/cmfrec: {penalty: 10, implicit_weight: 0.3}
   record-no3-extra:
     dataset: ml-1m
     protocol: without_3s

@@ -37,6 +37,7 @@ class Settings(StrictSettings):
     likelihood: Literal["ordinal", "gaussian"] = "ordinal"
     burn_in: int = Field(10, ge=0)
     penalty: PositiveFloat = 15
+    per_rating: bool = False  # whether a row's penalty is multiplied by its number of ratings
     implicit_weight: PositiveFloat = 1
     side_weight: PositiveFloat = 1
     installed: bool = Field(default_factory=lambda: PEERS_PYTHON.exists())

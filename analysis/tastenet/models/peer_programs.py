@@ -66,6 +66,7 @@ def cmfrec(given: Arrays, settings: Mapping[str, Any], seed: int) -> np.ndarray:
         k=settings["rank"],
         niter=settings["sweeps"],
         lambda_=settings["penalty"],
+        scale_lam=settings["per_rating"],
         add_implicit_features=bool(settings["implicit"]),
         w_implicit=settings["implicit_weight"],
         w_user=settings["side_weight"],
