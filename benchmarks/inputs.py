@@ -84,8 +84,7 @@ class Inputs:
 
     def _taste(self, folder: Path) -> Scorer:
         history, holdout = partition(self.data, self.protocol, self.seed)
-        rival = self.trial.steps["preference/explainable_boosting"].settings
-        write_problem(folder, history, holdout.pairs(), seed=self.seed, settings=rival)
+        write_problem(folder, history, holdout.pairs(), seed=self.seed)
         user_inputs.write_tables(folder, history, holdout.pairs())
         return accuracy(self.labels.of("preference", history, holdout))
 

@@ -57,8 +57,11 @@ def taste_fit(folder: Path) -> Timed:
 
 
 def explainable_boosting(folder: Path) -> Timed:
-    """The paper's rival, at the paper's settings."""
-    return model_stage(folder, "preference", "explainable_boosting", facts(folder)["settings"])
+    return model_stage(folder, "preference", "explainable_boosting", stages.BOOSTING_MACHINE)
+
+
+def explainable_boosting_trimmed(folder: Path) -> Timed:
+    return model_stage(folder, "preference", "explainable_boosting", {})
 
 
 def factors_fit(folder: Path) -> Timed:

@@ -18,6 +18,9 @@ CMFREC = {"rank": 40, "sweeps": 10, "penalty": 15, "per_rating": False, "implici
 CMFREC |= {"implicit_weight": 1, "side_weight": 1}
 ALS = {"factors": 64, "regularization": 55, "alpha": 3, "iterations": 15}
 
+# InterpretML's defaults. Its 14 bags and three interactions an input would take many times longer.
+BOOSTING_MACHINE = {"learning_rate": 0.015, "max_rounds": 50_000}
+
 EARLIER = "74e95bc"  # the commit of version 0.1.0
 NEIGHBOURS = 40
 BIAS_PENALTY = 5
@@ -59,6 +62,7 @@ def _command(work: str, function: str, target: float) -> Stage:
     return Stage(work, peers, target, "completeness", 0, module="commands", dataset="sample")
 
 
+EBM = "EBM at its default learning rate, with 1 of its 14 bags"
 PANDAS = {"pandas with Arrow, from the CSV": Contender("peers.inspect_pandas")}
 STAGES = {
     "inspect_csv": Stage("Inspect a large CSV file", PANDAS, 1, "agreement", 0, module="library"),
@@ -78,8 +82,11 @@ STAGES = {
     "first_recommend": _command("Recommend for the first time", "first_recommend", 2),
     "taste_fit": Stage(
         "Fit the taste network",
-        {"Explainable boosting machine": Contender("library.explainable_boosting", "ours")},
-        target=2, metric="accuracy", tolerance=0, module="library",
+        {
+            EBM: Contender("library.explainable_boosting", "ours"),
+            "EBM trimmed for speed, as in the paper": Contender("library.explainable_boosting_trimmed", "ours"),
+        },
+        target=2, against=EBM, metric="accuracy", tolerance=0, module="library",
     ),
     "factors_fit": Stage(
         "Fit BayesianFactors",

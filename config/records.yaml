@@ -35,7 +35,7 @@ experiments:
       like: [bayesian_factors_plain, bayesian_factors]
   ranking:
     models:
-      ranking: [popularity, item_knn, als, ease, recommender]
+      ranking: [popularity, item_knn, als, ease, taste_list, recommender]
   ablation:
     models:
       rating:

@@ -73,7 +73,7 @@ class Chain:
         self._rng, self._sweeps = np.random.default_rng(seed), 0
         self._own_noise = settings.own_noise
         self.periods = period_effects(history, settings.sittings) if settings.time else []
-        of_users, of_movies, self.directions = side_features(history, settings, self._rng)
+        of_users, of_movies = side_features(history, settings, self._rng)
         positions = np.arange(len(rows), dtype=np.uint32)
         by_movie, places = history.matrix(positions).tocsc(), np.empty_like(positions)
         places[by_movie.data] = positions
@@ -130,7 +130,7 @@ class Chain:
         padded = np.eye(len(design) * WIDTH, dtype=np.float32)
         padded[:size, :size] = side.prior.precision
         ratings = (side.starts, side.partners, side.residuals, other.noise.values, side.noise.values)
-        rows = (side.vectors, side.prior.means, side.prior.tightness.values)
+        rows = (side.vectors, side.prior.means, side.prior.precision_scale.values)
         for offset, block in zip(range(0, size, WIDTH), design, strict=True):
             columns = (offset, block, padded[:, offset : offset + WIDTH].copy())
             self.share(kernels.draw_block, side, *ratings, *rows, *columns, *move, self._key())

@@ -31,8 +31,8 @@ class UserEdges:
             return
         widths = np.log(np.diff(known[:, 1:-1]))
         precision = len(widths) * self.precision[1:, 1:] + np.diag(1 / self._guess)
-        pull = self.precision[1:, 1:] @ widths.sum(axis=0) + self._first_widths / self._guess
-        pull += np.linalg.cholesky(precision) @ rng.standard_normal(len(pull))
-        self.mean[1:] = np.linalg.solve(precision, pull)
+        information = self.precision[1:, 1:] @ widths.sum(axis=0) + self._first_widths / self._guess
+        information += np.linalg.cholesky(precision) @ rng.standard_normal(len(information))
+        self.mean[1:] = np.linalg.solve(precision, information)
         widths -= self.mean[1:]
         self.precision[1:, 1:] = draw_wishart(widths.T @ widths, len(widths), self._guess, rng)

@@ -56,16 +56,16 @@ def uniform(key: int, position: int) -> float:
 
 
 @kernel
-def _solve(system: Array, pull: Array, noise: Array, step: Array) -> None:
-    """step = L'⁻¹ (L⁻¹ pull + noise), where LL' is the 16 × 16 `system`. Overwrites its inputs."""
+def _solve(system: Array, information: Array, noise: Array, step: Array) -> None:
+    """step = L'⁻¹ (L⁻¹ information + noise), where LL' is the 16 × 16 `system`. Overwrites its inputs."""
     for k in range(WIDTH):
         inverse = np.float32(1) / np.sqrt(system[k, k])
         column = multiply(load(system, k * WIDTH), spread(inverse))
         store(system, k * WIDTH, column)
         for j in range(k + 1, WIDTH):
             store(system, j * WIDTH, multiply_add(column, spread(-system[k, j]), load(system, j * WIDTH)))
-        solved = pull[k] * inverse
-        store(pull, 0, multiply_add(column, spread(-solved), load(pull, 0)))
+        solved = information[k] * inverse
+        store(information, 0, multiply_add(column, spread(-solved), load(information, 0)))
         noise[k] += solved
         system[k, k] = inverse
     for k in range(WIDTH - 1, -1, -1):
@@ -86,7 +86,7 @@ def draw_block(
     own_precision: Array,
     vectors: Array,
     prior_means: Array,
-    tightness: Array,
+    precision_scale: Array,
     offset: int,
     design: Array,
     prior_precision: Array,
@@ -101,29 +101,32 @@ def draw_block(
     `design` holds this block of the partners' vectors, and `prior_precision` this block's columns.
     """
     scratch = np.empty((WIDTH + 3, WIDTH), np.float32)
-    system, pull, noise, step = scratch[:WIDTH], scratch[WIDTH], scratch[WIDTH + 1], scratch[WIDTH + 2]
+    system, information, noise, step = scratch[:WIDTH], scratch[WIDTH], scratch[WIDTH + 1], scratch[WIDTH + 2]
     size = vectors.shape[1]
     for row in range(first, last):
         begin, end = np.uint64(starts[row]), np.uint64(starts[row + 1])
         if begin == end:
             continue
-        gram, towards = zero_square(), spread(0)
+        gram, gradient = zero_square(), spread(0)
         for rating in range(begin, end):
             partner = partners[rating]
             weighted = multiply(load(design, partner * WIDTH), spread(partner_precision[partner]))
             gram = add_outer(gram, design, partner * WIDTH, weighted)
-            towards = multiply_add(weighted, spread(residuals[rating]), towards)
-        # The whole system is divided by the row's tightness, which multiplies Λ.
-        own, shake = spread(own_precision[row] / tightness[row]), jitter / np.sqrt(tightness[row])
-        towards = multiply(towards, own)
+            gradient = multiply_add(weighted, spread(residuals[rating]), gradient)
+        # The whole system is divided by the row's scale, which multiplies Λ.
+        own, deviation = (
+            spread(own_precision[row] / precision_scale[row]),
+            jitter / np.sqrt(precision_scale[row]),
+        )
+        gradient = multiply(gradient, own)
         for k in range(size):
             gap = spread(prior_means[row, k] - vectors[row, k])
-            towards = multiply_add(load(prior_precision, k * WIDTH), gap, towards)
-        store(pull, 0, multiply(towards, spread(stride)))
+            gradient = multiply_add(load(prior_precision, k * WIDTH), gap, gradient)
+        store(information, 0, multiply(gradient, spread(stride)))
         for k in range(WIDTH):
             store(system, k * WIDTH, multiply_add(gram[k], own, load(prior_precision, (offset + k) * WIDTH)))
-            noise[k] = shake * normal_quantile(uniform(key, row * WIDTH + k))
-        _solve(system, pull, noise, step)
+            noise[k] = deviation * normal_quantile(uniform(key, row * WIDTH + k))
+        _solve(system, information, noise, step)
         for k in range(min(WIDTH, size - offset)):
             vectors[row, offset + k] += step[k]
         moved = load(step, 0)
@@ -173,8 +176,8 @@ def draw_effects(
     for group in range(len(effects)):
         precision = precisions[owners[group]]
         deviation = np.float32(1) / np.sqrt(sums[group, 0] + precision)
-        pull = (sums[group, 1] - precision * effects[group]) * deviation
-        sums[group, 1] = (stride * pull + jitter * normal_quantile(uniform(key, group))) * deviation
+        information = (sums[group, 1] - precision * effects[group]) * deviation
+        sums[group, 1] = (stride * information + jitter * normal_quantile(uniform(key, group))) * deviation
         effects[group] += sums[group, 1]
         squares[owners[group]] += effects[group] * effects[group]
     for rating in range(len(groups)):

@@ -46,9 +46,9 @@ class Precisions:
 
 
 class VectorPrior:
-    """vector ~ N(B' features, (tightness × Λ)⁻¹), and row f of B ~ N(0, (λ[group of f] Ω)⁻¹).
+    """vector ~ N(B' features, (scale × Λ)⁻¹), and row f of B ~ N(0, (λ[group of f] Ω)⁻¹).
 
-    Λ and Ω have Wishart priors, and each λ and each row's tightness a gamma prior. Rows with no
+    Λ and Ω have Wishart priors, and each λ and each row's scale a gamma prior. Rows with no
     ratings take no part.
     """
 
@@ -58,21 +58,21 @@ class VectorPrior:
         self._weight_precision = np.diag(1 / self._guess)
         self._group_precision = np.ones(features.groups.max() + 1)
         self.precision = np.diag(1 / self._guess)
-        self.tightness = Precisions(len(rated), 1.0, learn_mean=False)
+        self.precision_scale = Precisions(len(rated), 1.0, learn_mean=False)
         self.weights = np.zeros((len(features.groups), rank + 1), np.float32)
         self.means = np.zeros((len(rated), rank + 1), np.float32)
 
     def draw(self, vectors: np.ndarray, rng: np.random.Generator, warm: bool) -> None:
         features, groups, size = self._features.values, self._features.groups, len(self._guess)
-        tightness = self.tightness.values * self._rated
-        weighted = features.T * tightness
+        precision_scale = self.precision_scale.values * self._rated
+        weighted = features.T * precision_scale
         self.weights = self._draw_weights(weighted @ features, weighted @ vectors, rng)
         self.means = features @ self.weights
         gaps = vectors - self.means
-        self.precision = draw_wishart(gaps.T * tightness @ gaps, self._rated.sum(), self._guess, rng)
+        self.precision = draw_wishart(gaps.T * precision_scale @ gaps, self._rated.sum(), self._guess, rng)
         if warm:
             squares = np.vecdot(gaps @ self.precision.astype(np.float32), gaps)
-            self.tightness.draw(self._rated * size, squares, rng)
+            self.precision_scale.draw(self._rated * size, squares, rng)
         scatter = self.weights.T * self._group_precision[groups] @ self.weights
         self._weight_precision = draw_wishart(scatter, len(groups), WEIGHT_SHARE * self._guess, rng)
         squares = np.bincount(groups, np.vecdot(self.weights @ self._weight_precision, self.weights))

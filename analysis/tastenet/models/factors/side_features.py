@@ -31,43 +31,36 @@ class SideFeatures:
 
 def side_features(
     history: Dataset, settings: FactorSettings, rng: np.random.Generator
-) -> tuple[SideFeatures, SideFeatures, np.ndarray]:
-    """The users' features, the films', and the directions that give a new user's implicit ones.
-
-    A user's columns are the constant, `activity`, the sum of the rated films' directions over the
-    root of their number, and then any demographics.
-    """
+) -> tuple[SideFeatures, SideFeatures]:
+    """The users' features and the films'."""
     users: list[np.ndarray] = []
     movies: list[np.ndarray] = []
-    directions = np.zeros((history.n_movies, 0), np.float32)
     if settings.implicit and len(history.ratings):
         rated = history.matrix(np.ones(len(history.ratings), np.float32))
-        directions, users = _implicit(
-            rated, history.user_counts, history.movie_counts, settings.components, rng
-        )
-        movies = _implicit(rated.T, history.movie_counts, history.user_counts, settings.components, rng)[1]
+        users = _implicit(rated, history.user_counts, history.movie_counts, settings.components, rng)
+        movies = _implicit(rated.T, history.movie_counts, history.user_counts, settings.components, rng)
     if settings.demographics:
         users.append(demographics(history.users))
     if settings.characteristics:
         movies += _described(history.characteristics.relevance, settings.components, rng)
         movies.append(_release_years(history.movies["year"].to_numpy(float)))
     joined = SideFeatures.joined
-    return joined(history.n_users, users), joined(history.n_movies, movies), directions
+    return joined(history.n_users, users), joined(history.n_movies, movies)
 
 
-def activity(counts: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """The centred logarithm of the number of ratings, kept within the range of the `known` numbers.
+def _activity(counts: np.ndarray) -> np.ndarray:
+    """The centred logarithm of the number of ratings.
 
     Having no ratings is taken to mean new, not obscure, so it counts as average.
     """
-    known = known[known > 0]
-    logs = np.log1p(counts.clip(known.min(), known.max())) - np.log1p(known).mean()
+    logs = np.log1p(counts) - np.log1p(counts[counts > 0]).mean()
     return (logs * (counts > 0))[:, None] / 2
 
 
 def _implicit(
     rated: Any, counts: np.ndarray, other: np.ndarray, components: int, rng: np.random.Generator
-) -> tuple[np.ndarray, list[np.ndarray]]:
+) -> list[np.ndarray]:
+    """Who rated what: each row's activity, and its partners' leading singular vectors, summed."""
     from scipy.sparse import diags_array
 
     normalised = diags_array(np.maximum(counts, 1).astype(np.float32) ** -0.5) @ rated
@@ -77,7 +70,7 @@ def _implicit(
     # Centred, so that a history of usual films scores zero however short it is.
     directions -= (other / other.sum()).astype(np.float32) @ directions
     directions /= size
-    return directions, [activity(counts, counts), *_octaves(normalised @ directions)]
+    return [_activity(counts), *_octaves(normalised @ directions)]
 
 
 def _described(relevance: np.ndarray, components: int, rng: np.random.Generator) -> list[np.ndarray]:
