@@ -1,5 +1,6 @@
 """Sentence embeddings of the characteristics' labels, for finding those that mean the same."""
 
+import os
 from collections.abc import Mapping
 from functools import partial
 
@@ -37,13 +38,17 @@ def build(
 
 def embed(names: list[str], model: str) -> np.ndarray:
     """One unit vector a name."""
+    from huggingface_hub import snapshot_download
     from sentence_transformers import SentenceTransformer
 
     load = partial(SentenceTransformer, model, device="cpu", revision=REVISIONS.get(model))
     try:
         try:
-            encoder = load(local_files_only=True)  # offline, asking the hub takes minutes of retries
-        except (OSError, ValueError, TypeError):  # absent from the cache, wholly or in part
+            # Offline, asking the hub takes minutes of retries. A model that is not cached fails here at once.
+            cache = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
+            snapshot_download(model, revision=REVISIONS.get(model), cache_dir=cache, local_files_only=True)
+            encoder = load(local_files_only=True)
+        except (OSError, ValueError, TypeError):  # a folder, or absent from the cache wholly or in part
             encoder = load()
     except Exception as error:  # the loader passes on errors of the hub, the network, JSON and the weights
         cause = str(error).strip().partition("\n")[0].rstrip(".")

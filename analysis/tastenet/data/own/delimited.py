@@ -9,13 +9,12 @@ from itertools import islice, zip_longest
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 from charset_normalizer import from_bytes
 
 from tastenet.data.own.limits import check_size
 from tastenet.data.own.settings import SEPARATORS, setting
-from tastenet.data.own.values import PADDING
+from tastenet.data.own.values import as_text
 from tastenet.errors import InputError
 
 # In order of preference: by its own scores the library takes some short UTF-8 for Windows-1252.
@@ -63,14 +62,20 @@ def read_delimited(path: object, data: bytes, separator: str | None) -> tuple[li
     check_size(path, "rows", rows)
     check_size(path, "cells", rows * width)
     columns = _split(path, data, mark, quoted, width)
-    if not data.isascii() or any(ord(letter) in data for letter in ' \t"\x1a' if letter != mark):
-        for place, column in enumerate(columns):
-            columns[place] = pc.utf8_trim(column, PADDING)
+    padded = not data.isascii() or any(_in_body(data, letter) for letter in ' \t"\x1a' if letter != mark)
+    rows = len(columns[0]) if padded else 1
+    for place, column in enumerate(columns):
+        columns[place] = pa.chunked_array(as_text(column[:rows]).chunks + column[rows:].chunks, pa.string())
     return columns, separator
 
 
 def as_columns(rows: Sequence[Sequence[str]]) -> list[pa.ChunkedArray]:
     return [pa.chunked_array([column], pa.string()) for column in zip_longest(*rows, fillvalue="")]
+
+
+def _in_body(data: bytes, letter: str) -> bool:
+    """Most large files have quotes and spaces in their first line alone, and are read faster for it."""
+    return data.find(ord(letter), len(re.split(rb"[\r\n]", data[:SAMPLE_BYTES], maxsplit=1)[0])) >= 0
 
 
 def _count(data: bytes, letter: str) -> int:
@@ -141,7 +146,7 @@ def _split(path: object, data: bytes, mark: str, quoted: bool, width: int) -> li
             pyarrow.csv.ParseOptions(
                 delimiter=mark,
                 quote_char=quoted and '"',
-                newlines_in_values=quoted and b'"' in data,
+                newlines_in_values=quoted and _in_body(data, '"'),
                 ignore_empty_lines=False,
                 invalid_row_handler=None if evenly else set_aside,
             ),

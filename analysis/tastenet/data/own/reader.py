@@ -99,7 +99,7 @@ def read_pairs(pairs: Source, settings: ReadingSettings | None = None) -> pd.Dat
 
 
 def read_person(source: Source, scale: Scale, settings: ReadingSettings | None = None) -> pd.DataFrame:
-    """One person's `item` (text) and `rating`. Blank ratings are skipped, and of repeats the latest counts."""
+    """One person's `item` (text) and `rating`. Blanks are skipped, and of repeats the latest counts."""
     settings = settings or ReadingSettings()
     table = find_table(_open(source, "ratings", settings, []), lambda row: is_header(row, None))
     roles, cells = find_roles(table.header, ROLES), table.cells

@@ -41,14 +41,14 @@ def filled(column: pa.ChunkedArray) -> np.ndarray:
 
 def distinct(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     """Each row's place in a list of the column's texts, and that list."""
-    encoded = column.dictionary_encode().combine_chunks()
-    values = encoded.dictionary
+    encoded = column.dictionary_encode().unify_dictionaries()
+    parts = encoded.chunks or [encoded.combine_chunks()]
+    values = parts[0].dictionary
     if pa.types.is_floating(values.type):
         with suppress(pa.ArrowInvalid):  # Arrow would write a long id as 1.2e+11
             values = pc.if_else(pc.less(pc.abs(values), 2.0**53), values, np.inf).cast(pa.int64())
-    return encoded.indices.fill_null(len(values)).to_numpy(), pa.concat_arrays(
-        [as_text(values), pa.array([""])]
-    )
+    codes = np.concatenate([part.indices.cast(pa.int32()).fill_null(len(values)) for part in parts])
+    return codes, pa.concat_arrays([as_text(values), pa.array([""])])
 
 
 def cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | None:
@@ -121,7 +121,8 @@ def read_numbers(
     unreadable[plain] = True
     values[np.abs(values) > LARGEST] = np.nan
     unreadable &= np.isnan(values)
-    return values.astype(dtype)[codes], unreadable[codes] if unreadable.any() else np.zeros(len(codes), bool)
+    values = pa.array(values.astype(dtype)).take(codes).to_numpy(False, writable=True)  # NumPy is slower
+    return values, unreadable[codes] if unreadable.any() else np.zeros(len(codes), bool)
 
 
 def _decimal_mark(texts: pa.Array, path: object) -> str | None:
