@@ -80,6 +80,34 @@ def test_the_job_checks_the_grant_too():
         fit_step(Path(), step.model_copy(update={"holdout_granted": False}))
 
 
+def test_a_model_class_with_a_misspelt_setting_or_no_predict_is_refused():
+    source = "TASKS = ('like',)\nclass Mine:\n    def __init__(self, rank=3): ...\n    fit = print\n"
+    Path("mine.py").write_text(source)
+    with pytest.raises(InputError, match="one class with fit"):
+        Plan({"extra_models": ["mine.py"]})
+    Path("mine.py").write_text(source + "    predict = print\n")
+    with pytest.raises(InputError, match=r"like\.mine\.rnak\. Did you mean rank"):
+        Plan({"extra_models": ["mine.py"], "models": {"like": {"mine": {"rnak": 4}}}})
+    assert Plan({"extra_models": ["mine.py"]}).trials["sample-rows"].steps["like/mine"].files == [
+        Path("mine.py")
+    ]
+
+
+def test_the_genome_and_1m_headlines_have_five_seeds_and_only_three_models_in_the_further_four():
+    trials = Plan({"study": "reference"}).trials
+    further = {name: trial for name, trial in trials.items() if trial.repeats}
+    assert list(further) == [f"{name}.seed{seed}" for name in ("genome", "ml-1m") for seed in range(2, 6)]
+    for trial in further.values():
+        assert {step.name for step in trial.steps.values()} == {
+            "taste_network",
+            "bayesian_factors",
+            "boosting",
+        }
+        assert all(
+            step.settings == trials[trial.repeats].steps[path].settings for path, step in trial.steps.items()
+        )
+
+
 def test_steps_that_need_each_other_are_refused():
     with pytest.raises(InputError, match="like/circle needs like/circle"):
         Plan(model_file("circle", "like/circle"))

@@ -9,8 +9,10 @@ import pytest
 
 import releases
 import synthetic
+from tastenet.bundle import ROOT
 from tastenet.data.download import download
 from tastenet.evaluation.bootstrap import Estimate
+from tastenet.evaluation.scores import METRIC_COLUMNS
 from tastenet.evaluation.spread import Spread
 from tastenet.store import to_json
 from tastenet.study.paper.replication import claims_frame
@@ -21,7 +23,7 @@ from tastenet.study.pipeline.job import attempt
 from tastenet.study.pipeline.partitions import split_dataset
 from tastenet.study.pipeline.plan import Plan
 from tastenet.study.pipeline.scoring import score_task
-from tastenet.study.pipeline.tables import METRIC_COLUMNS, metrics_table, score_tables
+from tastenet.study.pipeline.tables import metrics_table, score_tables
 from tastenet.study.results import Results
 
 MEANS = {"rating": ["global_mean", "baseline"]}
@@ -110,6 +112,20 @@ def test_a_trial_repeats_only_its_headline_models():
     metrics = build(plan_of({"one": {"protocol": "random_80_20", "further_seeds": further}}))
     assert list(rmse_of(metrics).index) == ["random", "random:3_seeds"]
     assert list(rmse_of(metrics, "global_mean").index) == ["random"]
+
+
+def test_a_model_as_a_class_and_as_a_function_get_their_settings_and_the_same_score():
+    names = ["item_means", "shrunk_mean"]
+    files = [ROOT / f"docs/examples/{name}.py" for name in names]
+    scores = []
+    for shrinkage in ("2.5", 50):
+        settings = {f"rating/{name}": {"shrinkage": shrinkage} for name in names}
+        metrics = build(
+            plan_of({"one": {"protocol": "random_80_20", "settings": settings}}, extra_models=files)
+        )
+        scores.append([rmse_of(metrics, name)["value"].item() for name in names])
+    assert [first for first, _ in scores] == pytest.approx([second for _, second in scores], abs=2e-6)
+    assert scores[0][0] < scores[1][0]
 
 
 def test_the_interval_of_a_spread_covers_the_true_one():

@@ -10,7 +10,7 @@ import synthetic
 from tastenet.data.characteristics import TagApplications
 from tastenet.data.dataset import assemble
 from tastenet.data.ratings import Scale
-from tastenet.data.splits import Protocol, fold_rows, partition, random_rows
+from tastenet.data.splits import Protocol, partition, random_rows
 from tastenet.errors import LeftOut
 from tastenet.features.labels import Labels
 
@@ -37,11 +37,10 @@ def test_a_split_is_a_partition_that_ignores_row_order_and_ratings(seed, per_use
 
 
 @given(seeds)
-def test_seeds_and_purposes_draw_apart_and_folds_cover_every_row_once(seed):
+def test_seeds_and_purposes_draw_apart(seed):
     first = random_rows(DATA, 0.5, seed, "a")
     for other in (random_rows(DATA, 0.5, seed, "b"), random_rows(DATA, 0.5, seed + 1, "a")):
         assert (first == other).mean() == pytest.approx(0.5, abs=0.06)
-    assert (sum(fold_rows(DATA, fold, 4, seed).astype(int) for fold in range(4)) == 1).all()
 
 
 def test_the_temporal_split_has_one_cutoff_and_its_match_the_same_users():

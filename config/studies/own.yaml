@@ -23,8 +23,12 @@ trials:
     dataset: own
     protocol: study_a
     experiments: [study_a, taste]
-    analyses: [original, taste_reading]
-  own-temporal: {dataset: own, protocol: temporal, experiments: [next_ratings]}
+    analyses: [original, example, taste_reading]
+  own-temporal:
+    dataset: own
+    protocol: temporal
+    experiments: [next_ratings]
+    settings: {preference/taste_network: {calibrate_on: latest}}
   corner: {dataset: corner, protocol: leave_one_out, experiments: [study_b], analyses: []}
   own-rows:
     dataset: own

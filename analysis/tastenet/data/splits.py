@@ -65,7 +65,11 @@ def partition(
     """
     data = select_rows(data, protocol)
     facts = {"split": protocol.split, "ratings": len(data.ratings)}
-    facts |= {"users": data.n_users, "movies": data.n_movies}
+    facts |= {
+        "users": data.n_users,
+        "movies": data.n_movies,
+        "numeric_ids": data.facts.get("numeric_ids", {}),
+    }
     if protocol.split == "loo":
         if len(data.ratings) > MAX_LEAVE_ONE_OUT:
             raise LeftOut(f"leave-one-out is limited to {MAX_LEAVE_ONE_OUT:,} ratings")
@@ -171,11 +175,6 @@ def random_rows(
     if per_user:
         return rank_within_user(data, seed, purpose) < _share_of_each(data, share)[data.ratings.user]
     return lottery(data, seed, purpose) <= np.uint64(min(int(share * 2**64), 2**64 - 1))
-
-
-def fold_rows(data: Dataset, fold: int, folds: int, seed: int) -> np.ndarray:
-    """A mask of one of `folds` parts, each holding an even share of every user's rows."""
-    return (rank_within_user(data, seed, "folds") + data.ratings.user) % folds == fold
 
 
 def random_users(data: Dataset, seed: int, purpose: str) -> np.ndarray:

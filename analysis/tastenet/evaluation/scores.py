@@ -7,6 +7,7 @@ import pandas as pd
 from tastenet.evaluation.bootstrap import Estimate
 from tastenet.store import Result
 
+METRIC_COLUMNS = ["task", "dataset", "split", "model", "metric", "value", "low", "high", "n"]
 LOWER_IS_BETTER = frozenset({"log_loss", "ece", "rps", "rmse", "mae", "fallback_rate"})
 
 

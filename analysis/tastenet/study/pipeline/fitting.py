@@ -21,9 +21,8 @@ def fit_step(trial: Path, step: Step) -> Result:
     module = code.load(step.module)
     settings = code.settings_class(module)(**step.settings)
     if step.kind == "features":
-        fold = {} if step.fold is None else {"fold": step.fold}
         return module.build(
-            problem.history, problem.queries, problem.labels, problem.seed, problem.needs, settings, **fold
+            problem.history, problem.queries, problem.labels, problem.seed, problem.needs, settings
         )
     prediction = predict_holdout(module.predict, problem, settings)
     if fault := contract_fault(problem, prediction):

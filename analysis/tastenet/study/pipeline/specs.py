@@ -48,7 +48,7 @@ class Terms(StrictSettings):
 class Step(StrictSettings):
     """A model, an analysis or a set of features. `needs` are the paths in its trial that it reads.
 
-    `inputs` are an analysis's optional files, and `left_out` says which of them is missing.
+    `inputs` are further files that it reads, and `left_out` says which optional one is missing.
     """
 
     kind: Literal["features", "model", "analysis"]
@@ -62,7 +62,6 @@ class Step(StrictSettings):
     inputs: dict[str, Path] = Field(default_factory=dict)
     stamps: list[tuple[int, int]] = Field(default_factory=list)
     left_out: str | None = None
-    fold: int | None = None
 
     @property
     def path(self) -> str:

@@ -1,25 +1,30 @@
 """The steps that the configuration defines, with their checked settings and what each may read."""
 
+import inspect
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pydantic import create_model
+
 from tastenet.errors import InputError
 from tastenet.features.labels import TASKS
-from tastenet.study.pipeline import code
+from tastenet.settings import StrictSettings
+from tastenet.study.pipeline import code, model_class
 from tastenet.study.pipeline.config import Config
 from tastenet.study.pipeline.loading import checked, look_up, merged
 from tastenet.study.pipeline.specs import HOLDOUT, Step, Terms, stamps
 
-FEATURE_MODULES = {"signals": "tastenet.models.taste.signals"}
 PACKAGES = {
     "features": "tastenet.features",
     "model": "tastenet.models",
     "analysis": "tastenet.study.analyses",
 }
 LEAKY = "_leaky"
+# A default of 10 does not rule out 2.5.
+ARGUMENT_TYPES: dict[Any, Any] = {int: int | float, float: float, bool: bool, str: str, Any: Any}
 
 
 class Steps:
@@ -69,11 +74,7 @@ class Steps:
             for need in needs:
                 add(need, (*waiting, path))
             _check_access(step, [planned[need] for need in needs])
-            folds = [other.path for other in planned.values() if other.path.rpartition("-")[0] in needs]
-            planned[path] = step.model_copy(update={"needs": [*step.needs, *folds]})
-            for fold in range(step.settings.get("folds", 0) if step.kind == "features" else 0):
-                part = step.model_copy(update={"name": f"{step.name}-{fold}", "fold": fold})
-                planned[part.path] = part
+            planned[path] = step
 
         for path in paths:
             add(path, ())
@@ -86,12 +87,16 @@ class Steps:
         entry = self._entries.get(path, {}) if kind == "analysis" else look_up(self._entries, path, "step")
         settings = merged(entry, overrides)
         stem = str(settings.pop("module", name))
-        dotted = stem if stem.endswith(".py") else FEATURE_MODULES.get(stem, f"{PACKAGES[kind]}.{stem}")
+        dotted = stem if stem.endswith(".py") else f"{PACKAGES[kind]}.{stem}"
         module = self._load(dotted)
         if kind == "model" and group not in getattr(module, "TASKS", ()):
             raise InputError(f"The model {name} cannot do the task {group}.")
         where = f"models.{group}.{name}" if kind == "model" else f"{group}.{name}"
-        inputs = getattr(module, "INPUTS", {}) if kind == "analysis" else {}
+        files = self._found(getattr(module, "INPUTS", {})) if kind == "analysis" else {}
+        if kind == "model" and not hasattr(module, "predict"):
+            arguments = _checked_arguments(model_class.class_in(module, dotted), settings, where)
+            settings, files = {"file": dotted, "arguments": arguments}, {"inputs": {"model": dotted}}
+            dotted, module = model_class.__name__, model_class
         return Step.model_validate(
             {
                 "kind": kind,
@@ -102,7 +107,7 @@ class Steps:
                 "needs": getattr(module, "NEEDS", ()),
                 "terms": terms,
                 "holdout_granted": path in self._config.holdout_access,
-                **self._found(inputs),
+                **files,
             }
         )
 
@@ -117,10 +122,8 @@ class Steps:
         if not re.fullmatch(r"[A-Za-z]\w*\.py", file.name, re.ASCII):
             raise InputError(f"The model file {file} must have a name like my_model.py.")
         module = self._load(str(file))
-        if not hasattr(module, "predict") or not set(getattr(module, "TASKS", [None])) <= set(TASKS):
-            raise InputError(
-                f"{file} must define predict() and TASKS, a tuple drawn from {', '.join(TASKS)}."
-            )
+        if not set(getattr(module, "TASKS", [None])) <= set(TASKS):
+            raise InputError(f"{file} must define TASKS, a tuple drawn from {', '.join(TASKS)}.")
         for path in (f"{task}/{file.stem}" for task in module.TASKS):
             if path in [*self.of_experiments(self._config.experiments), *self.extras]:
                 raise InputError(f"There is already a model {file.stem}: rename {file}.")
@@ -139,3 +142,17 @@ def _check_access(step: Step, needs: list[Step]) -> None:
             raise InputError(
                 f"{step.path} needs {need.path}, which sees the holdout, and is not in holdout_access."
             )
+
+
+def _checked_arguments(model: type, arguments: dict[str, Any], where: str) -> dict[str, Any]:
+    """Snakemake reads every value in braces as text, so each takes its parameter's type."""
+    fields: dict[str, Any] = {}
+    for name, parameter in inspect.signature(model).parameters.items():
+        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            required = parameter.default is parameter.empty and name != "seed"
+            kinds = (
+                kind for kind in (parameter.annotation, type(parameter.default)) if kind in ARGUMENT_TYPES
+            )
+            fields[name] = (ARGUMENT_TYPES[next(kinds, Any)], ... if required else None)
+    shape = create_model(model.__name__, __base__=StrictSettings, **fields)
+    return checked(shape, arguments, where).model_dump(mode="json", exclude_unset=True)

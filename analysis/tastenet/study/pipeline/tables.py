@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from tastenet.evaluation.bootstrap import Estimate
+from tastenet.evaluation.scores import METRIC_COLUMNS
 from tastenet.evaluation.spread import Spread
 from tastenet.store import Result
 from tastenet.study.pipeline.specs import Scored
 
-METRIC_COLUMNS = ["task", "dataset", "split", "model", "metric", "value", "low", "high", "n"]
 SEED_SD = "_seed_sd"
 # A page has room for a few metrics. The CSV has them all.
 PRINTED = r"accuracy|auc|log_loss|ece|rps|rmse|mae|(ndcg|recall)@\d+|coverage"
