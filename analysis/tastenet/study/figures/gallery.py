@@ -6,7 +6,7 @@ from contextlib import suppress
 from matplotlib.axes import Axes
 
 from tastenet.errors import LeftOut
-from tastenet.study.figures import companions, example, standings, study_a, taste_map
+from tastenet.study.figures import companions, example, frontier, standings, study_a, taste_map
 from tastenet.study.figures.style import to_svg
 from tastenet.study.results import Results
 
@@ -17,6 +17,8 @@ REPORT: Figures = SHARED | {"standings": standings.standings}
 PAPER: Figures = SHARED | {
     "original-graphs": study_a.original_graphs,
     "confusion": study_a.confusion,
+    "frontier": frontier.frontier,
+    "newcomers": frontier.newcomers,
     "exploration": study_a.exploration,
     "selection": study_a.selection,
     "personalising": companions.personalising,
@@ -26,7 +28,10 @@ PAPER: Figures = SHARED | {
     "residuals": companions.residuals,
 }
 # Files that are not panels: a page-wide figure redrawn for a phone, and the README's figure.
-SINGLES: Figures = {"taste-map-phone": taste_map.taste_map_on_a_phone}
+SINGLES: Figures = {
+    "taste-map-phone": taste_map.taste_map_on_a_phone,
+    "frontier-all": frontier.frontier_alone,
+}
 
 
 def draw_all(results: Results) -> dict[str, str]:

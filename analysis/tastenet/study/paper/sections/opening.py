@@ -1,12 +1,16 @@
 """The abstract and the conclusion, which state the same findings."""
 
+import math
 from contextlib import suppress
 
 from tastenet.errors import LeftOut
 from tastenet.study.analyses.original import Original
+from tastenet.study.analyses.placebo import Placebo
+from tastenet.study.analyses.truth import Truth
 from tastenet.study.paper import wording
 from tastenet.study.paper.claims import Verdict
 from tastenet.study.paper.replication import judge_claims, tally, tested
+from tastenet.study.paper.sections.explanations import needs_true_traits
 from tastenet.study.paper.sections.price import OTHER_DOMAINS, answer, main_prices, price_range
 from tastenet.study.prices import prices
 from tastenet.study.results import Results
@@ -25,7 +29,8 @@ class Findings:
         if all(each.lead.sign > 0 for each in main):
             self.rivals = "No other readable model that we tried does as well there."
         judged = judge_claims(results)
-        self.tested, self.replicated = len(tested(judged)), tally(judged)[Verdict.REPLICATES]
+        tried = len(tested(judged))
+        self.replicated = share_in_words(tally(judged)[Verdict.REPLICATES], tried) if tried else ""
         self.kinds = {trial.facts["kind"] for trial in results.having("history")}
         self.has_excerpt = "genome" in results.plan["datasets"]
         self.original = ""
@@ -35,4 +40,22 @@ class Findings:
             self.original = (
                 f"On {trial.label}, study A’s network {wording.accuracy_against(gap, 'the film mean')}."
             )
-        self.tests = ""
+        self.tests = _tests(results)
+
+
+def share_in_words(part: int, whole: int) -> str:
+    if part in (0, whole):
+        return "all" if part else "none"
+    return "most" if part > 0.6 * whole else "about half" if part >= 0.4 * whole else "fewer than half"
+
+
+def _tests(results: Results) -> str:
+    """Each statement holds on every data set that had the test."""
+    sentences = []
+    placebos = [found for _, found in results.all_found(Placebo)]
+    if placebos and all(map(needs_true_traits, placebos)):
+        sentences.append("Shuffling the traits among films removes most of their benefit.")
+    if shares := [found.stated.share.value for _, found in results.all_found(Truth)]:
+        least = f"{'at least ' * (len(shares) > 1)}{math.floor(100 * min(shares))}%"
+        sentences.append(f"Where people had judged a film’s traits, they agreed with {least} of ours.")
+    return " ".join(sentences)

@@ -49,7 +49,7 @@ def price_range(found: Sequence[Price]) -> str:
         return f"is {wording.span(-value for value in values)} points less accurate"
     behind, ahead = (wording.size(value, 1) for value in (min(values), max(values)))
     return (
-        f"ranges from {behind} points behind it to {ahead} ahead"
+        f"ranges from {behind} points less accurate to {ahead} more"
         if min(values) <= -0.05
         else f"is up to {ahead} points more accurate"
     )
