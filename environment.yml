@@ -7,6 +7,7 @@ dependencies:
   - python=3.12.15
   - quarto=1.9.38
   - font-ttf-noto-cjk=2.004
+  - font-ttf-noto-emoji=2.034
   - pandas=3.0.6
   - numpy=2.5.4
   - scipy=1.18.1

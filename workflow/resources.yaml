@@ -8,8 +8,9 @@ catalogue: {threads: 4, mb: 1200, mb_per_million: 165}
 
 features.synonyms: {mb: 800, mb_per_million: 60}
 features.compatibility: {mb: 750, mb_per_million: 80}
-models.taste.signals: {threads: 4, mb: 550, mb_per_million: 105}
 
+models.taste_network: &network {threads: 4, mb: 600, mb_per_million: 220}
+models.boosting: {threads: 4, mb: 600, mb_per_million: 250}
 models.bayesian_factors: {threads: 4, mb_per_million: 220}
 models.peer: {mb: 1500, mb_per_million: 150}
 models.als: {threads: 4}
@@ -26,5 +27,9 @@ study.analyses.original: {mb: 750, mb_per_million: 140}
 study.analyses.metadata: {mb: 700, mb_per_million: 125}
 study.analyses.structures: &reads_networks {mb: 650, mb_per_million: 90}
 study.analyses.taste_reading: *reads_networks
-study.analyses.fold_in: {threads: 4, mb: 650, mb_per_million: 90}
+study.analyses.placebo: *network
+study.analyses.stability: *network
+study.analyses.editing: *network
+study.analyses.newcomers: *network
+study.analyses.frontier: *network
 study.analyses.clusters: {mb: 650}

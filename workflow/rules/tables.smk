@@ -1,4 +1,4 @@
-from tastenet.study.pipeline.traits import STEP as TASTE_NETWORK
+from tastenet.models.taste_network import STEP as TASTE_NETWORK
 
 
 rule metrics:

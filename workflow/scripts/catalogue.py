@@ -10,4 +10,4 @@ from tastenet.study.pipeline.job import attempt
 
 def main(dataset: Path, overrides: dict[str, Any], target: Path) -> None:
     source, data = catalogue_source(overrides), Dataset.from_result(Result.load(dataset))
-    attempt(lambda: train_catalogue(source, data).to_result()).save(target)
+    attempt(lambda: train_catalogue(source, data)).save(target)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from tastenet.models.taste_network import STEP
 from tastenet.spreadsheet import as_text
 from tastenet.store import Result
 
-STEP = "preference/taste_network"
 COLUMNS = ["dataset", "movie_id", "title", "trait", "strength"]
 
 
@@ -17,6 +17,7 @@ def traits_table(trials: Mapping[str, Path]) -> pd.DataFrame:
     parts = []
     for dataset, trial in trials.items():
         if network := Result.load(trial / STEP):
-            parts.append(network.tables["traits"].assign(dataset=dataset)[COLUMNS])
+            films = Result.load(trial / "history").tables["movies"][["movie_id", "title"]]
+            parts.append(network.tables["traits"].join(films, on="movie").assign(dataset=dataset)[COLUMNS])
     table = pd.concat(parts) if parts else pd.DataFrame(columns=COLUMNS)
     return table.round({"strength": 4}).map(as_text)
