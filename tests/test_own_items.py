@@ -151,3 +151,8 @@ def test_a_label_that_is_spelt_another_way_is_the_same_label(other):
 def test_thousands_marks_in_ids_and_numbers(rows):
     data = read("user,item,rating\na,1,4\na,2,3\na,1000,5\n", movies="id;budget\n" + rows)
     assert data.characteristics.relevance.ravel().tolist() == pytest.approx([0.2, 0, 1])
+
+
+def test_a_relevance_is_used_whatever_its_name_but_a_mean_rating_is_not():
+    data = read(CLEAN, characteristics="id,musical score,curly hair,mean_rating\n1,0.9,0,4.2\n2,0,1,3\n")
+    assert described(data) == [{"musical score"}, {"curly hair"}]

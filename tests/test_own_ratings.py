@@ -168,6 +168,7 @@ def test_counts_ask_and_either_answer_reads_them(plays):
         ([6, 7, 9], (1, 10)),
         ([55, 70, 90], (0, 100)),
         ([0.1, 0.7], (0, 1)),
+        ([8, 12, 18], (0, 20)),
         (range(1, 8), (1, 7)),
         ([1, 2, 3], (1, 3)),
     ],
@@ -263,3 +264,12 @@ def test_one_persons_ratings():
         read_person(mine.assign(rating=[2, 8, 5, 1]), stars)
     with pytest.raises(InputError, match="several users"):
         read_person(FRAME, stars)
+
+
+def test_ratings_out_of_different_tops_are_refused():
+    assert "out of 5 and 10" in refusal(with_ratings(["4/5", "3/10", "5/5"]))
+
+
+def test_a_pivot_table_may_number_its_films_from_zero():
+    wide = FRAME.assign(item=FRAME["item"] - 1).pivot(index="user", columns="item", values="rating")
+    assert rated(read(wide)) == {("Zoë", "0"): 4.5, ("Zoë", "1"): 3, ("bob", "0"): 1}

@@ -38,8 +38,8 @@ NAMES = {
     "time": names.TIME,
 }
 IDENTIFIES = re.compile(
-    r"(?i:(.*[\W_]|.*(movie|film|item|book|user|db))?ids?|index|row_?names?|unnamed.*|.*(isbn|asin|url|link).*"
-    r"|.*(title|date|timestamp)s?(\W.*)?)|.*[a-z]I[Dd]s?"
+    r"(?i:(.*[\W_]|.*(movie|film|item|book|user|db))?(id|title|url|link|timestamp)s?|index|row_?names?"
+    r"|unnamed.*|.*isbn.*|asin|(.*_|release.?)?date(_.*)?)|.*[a-z](I[Dd]|URL|Url|Title|Date)s?"
 )
 # What was made from people's verdicts would tell the models about the holdout.
 JUDGES = re.compile(
@@ -49,11 +49,18 @@ FEW_VALUES, MOST_VALUES, LONGEST_VALUE = 20, 1000, 60
 
 
 def from_columns(
-    table: Table, used: Sequence[int], movie: np.ndarray, n_movies: int, settings: ReadingSettings
+    table: Table,
+    used: Sequence[int],
+    movie: np.ndarray,
+    n_movies: int,
+    settings: ReadingSettings,
+    *,
+    chosen: bool = False,
 ) -> Characteristics:
     """A characteristic for each further column of numbers, and for each value of a column of text.
 
     `movie` is each row's film, or -1. Each column is scaled on its own, and a missing value is 0.
+    If the columns were `chosen` as characteristics, one of relevances is used whatever its name.
     """
     relevance: dict[str, tuple] = {}
     used, known = list(used), movie >= 0
@@ -62,28 +69,25 @@ def from_columns(
         name, column = table.name(place), table[place]
         if IDENTIFIES.fullmatch(name) or (any(table.header) and not table.header[place]):
             continue
-        if JUDGES.search(key(name)):
-            table.cells.note(
-                "Ignored", f"{shown(name)}, which may give the ratings away. Rename it to use it."
-            )
+        if JUDGES.search(key(name)) and not (chosen and _relevances(table.sample(place))):
+            table.cells.note("Ignored", f"{shown(name)}, which may give ratings away. Rename it to use it.")
             used.append(place)
             continue
         rows = pd.DataFrame({"movie": movie, "text": table.text(place)})[known].drop_duplicates()
         varies, size = rows["movie"].duplicated(), len(relevance)
         if by_user and varies.any():
             continue
-        typed = table.cells.names is not None
-        if (
-            is_numeric(column)
-            or pa.types.is_boolean(column.type)
-            or (not typed and mostly_numbers(table.sample(place)))
-        ):
+        numeric = is_numeric(column) or pa.types.is_boolean(column.type)
+        numeric |= table.cells.names is None and mostly_numbers(table.sample(place))
+        if numeric:
             if varies.any():
                 raise table.cells.fault(
                     varies.idxmax(), f"this film has another {shown(name)} above. Keep one."
                 )
             if np.isfinite(values := _read_column(table, place, settings)).any():
                 relevance[name] = (movie[known], np.nan_to_num(_unit(values))[known])
+                if np.isnan(values).any() and np.nanmin(values) != 0 and np.nanmax(values) > 1:
+                    table.cells.note("Guessed", f"a blank in {shown(name)} counts as its lowest value.")
         elif table.header[place]:
             relevance |= {f"{name}: {value}": (films, 1) for value, films in _films_by_value(rows).items()}
         used += [place] * (len(relevance) > size)
@@ -93,6 +97,10 @@ def from_columns(
     for place, label in enumerate(sorted(relevance)):
         matrix[relevance[label][0], place] = relevance[label][1]
     return Characteristics("own", sorted(relevance), matrix)
+
+
+def _relevances(texts: Sequence[str]) -> bool:
+    return all(0 <= number(text) <= 1 for text in texts if text)
 
 
 def _films_by_value(rows: pd.DataFrame) -> dict[str, np.ndarray]:
@@ -113,9 +121,8 @@ def read_characteristics(
 ) -> Characteristics | TagApplications:
     """From a row for each film and characteristic, or a row for each film and a column for each."""
     table = open_table(cells, NAMES)
-    bare = settings.layout == "matrix" or all(
-        0 <= number(text) <= 1 for row in cells.rows(50) for text in row
-    )
+    head = [text for row in cells.rows(50) for text in row]
+    bare = _relevances(head) or (settings.layout == "matrix" and not np.isnan([*map(number, head)]).any())
     if bare and not any(table.header):
         table = _numbered(table, data, labels)
     elif labels is not None:
@@ -130,7 +137,7 @@ def read_characteristics(
         listed = not mostly_numbers(table.sample(1))
     if not listed and not (table.width == 2 and "name" in roles):
         titled = find_roles(table.header, FILM_NAMES | {"genres": ()}).values()
-        found = from_columns(table, [roles["id"], *titled], movie, data.n_movies, settings)
+        found = from_columns(table, [roles["id"], *titled], movie, data.n_movies, settings, chosen=True)
         if found.names:
             return found
     if "name" not in roles and free and table.width <= 3:

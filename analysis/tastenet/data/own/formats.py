@@ -43,9 +43,8 @@ def read_workbook(path: Path, wanted: str | None) -> tuple[list[pa.ChunkedArray]
 def _candidates(path: Path, sheets: list[Any], wanted: str | None) -> list[Any]:
     if wanted is None:
         return [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-    named = {str(place): sheet for place, sheet in enumerate(sheets, 1)} | {
-        sheet.title: sheet for sheet in sheets
-    }
+    named = {str(place): sheet for place, sheet in enumerate(sheets, 1)}
+    named |= {sheet.title: sheet for sheet in sheets}
     if wanted not in named:
         titles = ", ".join(repr(sheet.title) for sheet in sheets)
         raise InputError(f"{path} has no sheet {wanted!r}, only {titles}. Set {setting('sheet', 'NAME')}.")
@@ -56,12 +55,8 @@ def _sheet_rows(path: Path, sheet: Any) -> list[list[str]]:
     sheet.reset_dimensions()  # the declared size is often wrong, and may be vast
     rows, width, letters = [], 1, 0
     for values in sheet.iter_rows(values_only=True):
-        rows.append(
-            [
-                spell_id(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
-                for cell in values
-            ]
-        )
+        cells = (spell_id(cell) if isinstance(cell, float) and abs(cell) < 2**53 else cell for cell in values)
+        rows.append(["" if cell is None else str(cell) for cell in cells])
         width, letters = max(width, len(values)), letters + sum(map(len, rows[-1]))
         check_size(path, "cells of workbook", len(rows) * width)
         check_size(path, "bytes of unpacked workbook", letters)
@@ -107,14 +102,13 @@ def read_json(path: Path, data: bytes) -> pd.DataFrame:
 def frame_columns(frame: pd.DataFrame) -> tuple[list[pa.ChunkedArray], tuple[str, ...]]:
     """The columns and their names. An index comes first, unless it only numbers the rows."""
     names = list(map(spell_id, frame.columns))
-    if names == list(map(str, range(len(names)))):  # what pandas calls the columns of a bare array
-        names = [""] * len(names)
     columns = [values for _, values in frame.items()]
     for level, name in reversed([*enumerate(frame.index.names)]):
         index = frame.index.get_level_values(level)
         if len(index) and name not in names and (name or not pd.api.types.is_integer_dtype(index)):
             names, columns = [str(name or ""), *names], [index.to_series(), *columns]
-    return list(map(_column, columns)), tuple(names)
+    bare = names == list(map(str, range(len(names))))  # as pandas names the columns of an array
+    return list(map(_column, columns)), tuple("" if bare else name for name in names)
 
 
 def _column(values: pd.Series) -> pa.ChunkedArray:

@@ -22,7 +22,7 @@ from tastenet.data.own.roles import (
 from tastenet.data.own.settings import ReadingSettings, setting
 from tastenet.data.own.table import Table, find_roles, find_table, is_summary, key
 from tastenet.data.own.times import read_times
-from tastenet.data.own.values import as_text, is_numeric, read_ids, read_numbers, shown
+from tastenet.data.own.values import as_text, distinct, is_numeric, read_ids, read_numbers, shown
 from tastenet.errors import InputError
 
 ABOUT_A_ROW = re.compile(
@@ -133,6 +133,10 @@ def _read_values(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Ratings from one column, or from several set end to end."""
     values, unreadable = read_numbers(column, settings, table.cells.path, np.float32)
+    if any(re.search(r"\d *(/|out of)", text) for text in as_text(column[:1000]).to_pylist()):
+        tops = distinct(column)[1].to_pandas().str.extract(r"(?:/|out of) *(\d+)\D*$")[0].dropna().unique()
+        if len(tops) > 1:
+            raise InputError(f"{table.cells.path} has ratings out of {tops[0]} and {tops[1]}. Use one scale.")
     if unreadable.any():
         first = int(unreadable.argmax())
         text, row = shown(str(column[first])), first % len(table)

@@ -43,9 +43,7 @@ def screen(
         where = " within the scale" if settings.scale else ", only codes for 'not rated'"
         raise InputError(f"{source.path} has no rating{where}. Check it, or set {SET_SCALE}.")
     dropped["rating outside the scale"] = int(rest.sum() - kept.sum())
-    real = (
-        np.isin(ratings, np.float32(kept.index)) if len(kept) < len(counts) else np.ones(len(ratings), bool)
-    )
+    real = ~np.isin(ratings, np.float32(counts.index.difference(kept.index)))
     return real, Scale(*settings.scale) if settings.scale else _scale(kept, source, unrated), dropped
 
 
@@ -74,9 +72,9 @@ def _usual_scale(counts: pd.Series) -> Scale:
     if low == high or low < 0:
         return Scale(low, high)
     if not (low <= 1 and high.is_integer() and high <= 20 and counts.iloc[-1] >= ESTABLISHED):
-        high = next((top for top in (1, *USUAL_TOPS) if top >= high), high)
+        high = next((top for top in (1, 5, 10, 20, 100) if top >= high > 0.4 * top), high)
     halves = high == 5 and any(value % 1 == 0.5 for value in counts.index)
-    return Scale(min(low, 0.0 if high in (1, 100) and low != 1 else 0.5 if halves else 1.0), float(high))
+    return Scale(min(low, 0.0 if high in (1, 20, 100) and low != 1 else 0.5 if halves else 1.0), float(high))
 
 
 def _codes(counts: pd.Series, path: object, *, full_grid: bool, marked: bool) -> list:

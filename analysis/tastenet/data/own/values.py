@@ -69,7 +69,7 @@ def number(text: str, decimal: str | None = None) -> float:
     if stars := re.fullmatch(r"([★⭐*]*)☆*(½?)", text.replace("\ufe0f", "")):
         return len(stars[1]) + len(stars[2]) / 2 or np.nan
     text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d) ?(½|(?<= )1/2$)", ".5", text)).casefold()
-    text = re.sub(r"\s*((/|out of)\s*([4-9]|[1-9]\d+))?\s*(stars?|[★⭐*%])?$", "", text[:60]).lstrip("'")
+    text = re.sub(r"\s*((/|out of)\s*([4-9]|[1-9]\d|100))?\s*(stars?|[★⭐*%])?$", "", text[:60]).lstrip("'")
     text = re.sub("^[−–]", "-", text)
     if re.fullmatch(r"[-+]?\d{1,3}([ '’]\d{3})+([.,]\d+)?", text):
         text = re.sub("[ '’]", "", text)
