@@ -165,7 +165,9 @@ def test_one_high_rating_does_not_decide_the_scale(read):
         ("Date,Name,Year,Letterboxd URI\n2024-01-01,Heat,1995,x\n", "no ratings"),
         ("Book Id,Title,Author,My Rating\n1,Emma,J. Austen,4\n", "books"),
         ("Profile Name,Title Name,Rating Type,Thumbs Value\nP,Heat,thumb,2\nP,Up,thumb,1\n", "thumbs"),
-        ("Who,What,Where,Mark\nme,Heat,home,2\nme,Up,home,1\n", "no columns for a title"),
+        ("Who,What,Where,Mark\nme,Heat,home,2\nme,Up,home,1\n", "no column of titles"),
+        ("Year,Rating\n1995,4\n", "no column of titles"),
+        ("Const,Title,Title Type,Your Rating\ntt1,Heat,Elokuva,8\n", "in English"),
         ("userId,movieId,rating\n1,1,4\n2,1,3\n", "several users"),
     ],
 )

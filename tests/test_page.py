@@ -14,7 +14,7 @@ playwright = pytest.importorskip("playwright.sync_api", reason="the page's tests
 EVERYTHING = """() => ({
   films: ranked(belief, edits).map((film) => ({ id: film.id, ...verdictOn(film) })),
   base: sigmoid(belief.person.base),
-  tastes: belief.tastes.map((one) => [one.trait, one.stars, one.stars + 1.645 * one.spread, one.basis]),
+  tastes: belief.tastes.map((one) => [one.trait, one.stars, one.stars + 1.96 * one.spread, one.basis]),
 })"""
 
 

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fans
+import tastenet
 from tastenet.data.movielens import read_sample
 from tastenet.data.splits import random_users
 from tastenet.recommend.exports import FILM_COLUMNS, Export
@@ -58,6 +59,14 @@ def test_the_list_follows_taste_and_its_reasons_add_up(desk):
         assert film["base_chance"] + moves == pytest.approx(film["chance"], abs=5e-4)
         points = sum(int(re.search(r"\(([-+]\d+) points?\)$", reason)[1]) for reason in film["reasons"])
         assert percent(film["base_chance"]) + points == percent(film["chance"])
+
+
+def test_the_library_gives_the_same_list(desk):
+    model = tastenet.TasteNetwork(seed=1).fit(desk.folder / "ratings.csv", items=desk.folder / "films.csv")
+    own = pd.DataFrame(desk.first["matched"]).rename(columns={"movie_id": "item"})[["item", "rating"]]
+    theirs, ours = model.viewer(own, more=["war"]).recommend(10), desk.listed("list.txt", "--more", "war")
+    assert [*map(str, theirs["item"])] == ids(ours)
+    assert theirs["chance"].tolist() == pytest.approx([film["chance"] for film in ours], abs=1e-4)
 
 
 @given(st.floats(0, 1), st.lists(st.floats(-0.15, 0.15), min_size=1, max_size=6))

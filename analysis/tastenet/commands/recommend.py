@@ -54,7 +54,7 @@ def main(arguments: argparse.Namespace) -> int:
         films = by_watching(fans, wanted, arguments.count, folder)
     else:
         films = by_taste(fans, wanted, arguments.count)
-    advice = recommendations(fans, films.tolist(), arguments.study)
+    advice = recommendations(fans, films.tolist(), arguments.study, arguments.count, arguments.rank)
     if page:
         from tastenet.recommend.page import write_profile
 

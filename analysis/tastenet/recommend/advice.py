@@ -42,21 +42,29 @@ class Report:
 
 @dataclass(frozen=True)
 class Advice:
-    """`not_found` is None for recommendations. For predictions, it has the titles that got none."""
+    """`not_found` has the titles that got no prediction, and is None for recommendations."""
 
     reports: list[Report]
     entries: list[Entry]
     not_found: list[dict] | None = None
+    remarks: Sequence[str] = ()
 
 
-def recommendations(fans: Sequence[Fan], films: Sequence[int], study: str) -> Advice:
+def recommendations(fans: Sequence[Fan], films: Sequence[int], study: str, count: int, rank: str) -> Advice:
+    remarks = []
+    if len(films) < count:
+        how_many = f"Only {len(films)} unseen film{' passes' if len(films) == 1 else 's pass'}"
+        remarks.append(f"{how_many if films else 'No unseen film passes'} the filters.")
+        remarks += ["With --rank watch, films that few people have rated can appear too."] * (rank == "taste")
+    if films and rank == "watch":
+        remarks.append("Films are in order of how likely you are to watch and like them.")
     entries = [Entry(film, [judge(fan, film) for fan in fans]) for film in films]
-    return Advice([report(fan, study) for fan in fans], entries)
+    return Advice([report(fan, study) for fan in fans], entries, remarks=remarks)
 
 
 def predictions(fan: Fan, asked: pd.DataFrame, study: str, *, best_first: bool) -> Advice:
     """`asked` is the `films` of a list."""
-    films, entries, not_found = fan.catalogue.films, dict[int, Entry](), []
+    films, entries, not_found = fan.catalogue.films, dict[int, Entry](), list[dict]()
     for found, reason in zip(find(asked, films), asked["reason"], strict=True):
         if reason:
             not_found.append(found.unmatched(films) | {"reason": reason, "candidates": [], "resembles": []})

@@ -12,7 +12,14 @@ from tastenet.data.own.settings import ReadingSettings
 from tastenet.data.own.times import read_times
 from tastenet.data.own.values import number, read_ids
 from tastenet.errors import InputError
-from tastenet.recommend.film_lists import EXPECTED, LETTERBOXD, SAVED_PAGE, FilmList, read_film_list
+from tastenet.recommend.film_lists import (
+    EXPECTED,
+    LETTERBOXD,
+    SAVED_PAGE,
+    UNKNOWN_TYPE,
+    FilmList,
+    read_film_list,
+)
 from tastenet.recommend.marks import UNRATED, read_marks
 
 RATED_AGAIN = "rated again later"
@@ -64,7 +71,8 @@ def read_export(
         rows = rows[listed.text("trait") == ""]
     elif (rows["reason"] != "").all() and not may_be_unrated:
         counts = ", ".join(f"{count:,} {why}" for why, count in rows["reason"].value_counts().items())
-        raise InputError(f"{path} has no rated film ({counts}). {EXPECTED}")
+        advice = "Export it with IMDb in English." if UNKNOWN_TYPE in counts else EXPECTED
+        raise InputError(f"{path} has no rated film ({counts}). {advice}")
 
     notes = [*listed.table.cells.notes, *marks.notes]
     if listed.source == LETTERBOXD and zipfile.is_zipfile(path):

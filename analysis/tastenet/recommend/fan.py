@@ -18,7 +18,7 @@ from tastenet.recommend.matching import Matches, match
 
 Basis = Literal["stated", "films", "inferred"]
 FILMS_CITED = 2
-INTERVAL = 1.645  # standard deviations on each side of a 90% interval
+INTERVAL = 1.96  # standard deviations on each side of a 95% interval
 
 
 @dataclass(frozen=True)

@@ -144,9 +144,10 @@ def _source(header: Sequence[str]) -> str:
 def _refuse_other_tables(table: Table, path: Path) -> None:
     """Read as typed lines, the rows of another service's table would turn into titles."""
     named = [name for name in table.header if name]
-    if len(named) > 3 and not _is_header(table.header) and not any(map(re.compile(r"\d").search, named)):
+    wide = len(named) > 3 and not any(map(re.compile(r"\d").search, named))
+    if (wide or len(find_roles(named, COLUMN_NAMES)) > 1) and not _is_header(table.header):
         thumbs = any("thumb" in key(name) for name in named)
-        cause = "holds thumbs, which are not ratings" if thumbs else "has no columns for a title and a rating"
+        cause = "holds thumbs, which are not ratings" if thumbs else "has no column of titles"
         raise InputError(f"{path} {cause} (its columns are {table.listing()}). {EXPECTED}")
 
 

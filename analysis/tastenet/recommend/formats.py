@@ -45,7 +45,7 @@ def to_csv(advice: Advice) -> str:
 def list_lines(advice: Advice) -> list[str]:
     """The films behind a taste are named only where it first appears."""
     if not advice.entries:
-        return ["No unseen film that is known well enough to judge passes the filters."]
+        return [*advice.remarks]
     fans = [report.fan for report in advice.reports]
     labels = [""] if len(fans) == 1 else [f" for {fan.name}" for fan in fans]
 
@@ -54,6 +54,7 @@ def list_lines(advice: Advice) -> list[str]:
 
     start = each([verdict.base for verdict in advice.entries[0].verdicts])
     lines = [f"The chance of a like starts at {start}. Each reason adds or takes away points."]
+    lines += advice.remarks
     said: set[tuple[str, str]] = set()
     for rank, entry in enumerate(advice.entries, 1):
         chances = each([verdict.chance for verdict in entry.verdicts])

@@ -7,10 +7,10 @@ import numpy as np
 from tastenet.features.labels import LIKE, NEUTRAL
 from tastenet.models.traits.people import log_odds, read_people
 from tastenet.recommend.catalogue import Catalogue
+from tastenet.recommend.fan import INTERVAL
 
 FOLDS = 10
 LEAST_TESTED = 10
-NORMAL_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -57,5 +57,5 @@ def self_check(catalogue: Catalogue, films: np.ndarray, stars: np.ndarray) -> Se
     baseline = ((means > (given @ means / counts)[fold]) == liked)[tested]
     # Agresti and Min's interval for paired shares: half a film is added to each cell, for short lists.
     won, lost, total = (ours & ~baseline).sum() + 0.5, (baseline & ~ours).sum() + 0.5, size + 2
-    lead, margin = (won - lost) / total, NORMAL_95 * np.sqrt(won + lost - (won - lost) ** 2 / total) / total
+    lead, margin = (won - lost) / total, INTERVAL * np.sqrt(won + lost - (won - lost) ** 2 / total) / total
     return SelfCheck(size, *map(float, (ours.mean(), baseline.mean(), lead - margin, lead + margin)))

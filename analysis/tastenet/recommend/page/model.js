@@ -85,7 +85,7 @@ function tilted(usage, levels, target) {
 }
 
 /** A person's shares of likes and of dislikes, steadied by those of people with their mean. */
-function shares(model, stars, centre, centreSpread) {
+function classShares(model, stars, centre, centreSpread) {
   const { LEAN_ROWS, PROBIT_TO_LOGIT, ROUNDING } = model.constants;
   const fractions = stars.filter((value) => Math.abs(value - Math.round(value)) > 0.01).length > 0.1 * stars.length;
   const typical = tilted(model.link.usage[Number(fractions)], model.link.levels, centre);
@@ -105,7 +105,7 @@ function readPerson(model, ratings, stated) {
   const future = model.mean + dot(weights, model.prior.usual) + dot(weights, fitted.watched);
   const centre = (sum(stars) + TO_COME * future) / (stars.length + TO_COME);
   const centreSpread = Math.sqrt(((fitted.noise / (stars.length + MEAN_ROWS)) * TO_COME) / (stars.length + TO_COME));
-  const [like, dislike] = shares(model, stars, centre, centreSpread);
+  const [like, dislike] = classShares(model, stars, centre, centreSpread);
   const steadiness = -Math.log(fitted.noise / model.prior.noise) / 2;
   const habits = [1, Math.log(like / dislike), -Math.log(like + dislike), steadiness, centre - model.mean, centreSpread];
   const slope = Math.exp(dot(habits, model.link.slope));
