@@ -108,9 +108,6 @@ experiments:
     models:
       preference: [majority, movie_mean, movie_mean_lean, network, network_reported, logistic, network_learned]
     analyses: [exploration, original]
-  taste_list:
-    models:
-      ranking: [taste_list]
   open_questions:
     models:
       preference3: [majority, movie_mean, network, taste_network, boosting]

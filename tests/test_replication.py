@@ -17,7 +17,7 @@ from tastenet.study.results import Results
 
 
 def claims(results):
-    return pd.DataFrame(replication.judge_claims(results))
+    return pd.DataFrame(map(vars, replication.judge_claims(results)))
 
 
 def exactly(*values):
@@ -189,6 +189,20 @@ def test_only_the_originals_data_and_split_get_a_verdict(tmp_path, dataset, hold
     assert judged.loc["D", "reason"].str.contains(reason).all()
     assert not judged.loc["D", "counted"].any()
     assert set(judged.drop("D")["verdict"]) == {"left out"}
+
+
+def test_study_cs_rows_show_what_its_analyses_found(tmp_path, monkeypatch):
+    only = {"models": {}, "analyses": ["overview", "clusters", "rules"]}
+    monkeypatch.setitem(CONFIG["experiments"], "describing", only)
+    monkeypatch.setitem(CONFIG["analyses"], "overview", {"min_ratings": 5})
+    monkeypatch.setitem(CONFIG["analyses"], "clusters", {"max_k": 6, "starts": 1, "further_starts": 1})
+    data = synthetic.dataset()
+    results = finished(tmp_path, {"ml-1m": (data, {"holdout": 0.2}, ["describing"])})
+    judged, rules = claims(results).set_index("claim"), results.trials[0].found(Rules)
+    assert judged.loc["Most rated film", "ours"].startswith(f"Film {data.movie_counts.argmax() + 1} (")
+    assert judged.loc["Frequent itemsets; rules", "ours"] == f"{rules.itemsets:,}; {len(rules.rules):,}"
+    assert set(judged.loc[["Most rated film", "Sizes of the clusters"], "verdict"]) == {"fails"}
+    assert judged.loc["Clusters with a Star Wars film", "verdict"] == "left out"
 
 
 def test_a_step_that_was_left_out_gives_its_reason(tmp_path):

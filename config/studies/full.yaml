@@ -34,7 +34,7 @@ trials:
   ml-1m-rows:
     dataset: ml-1m
     protocol: random_80_20
-    experiments: [study_c, neighbours, factor_ratings, factor_likes, ranking, taste_list]
+    experiments: [study_c, neighbours, factor_ratings, factor_likes, ranking]
   ml-10m-rows: {dataset: ml-10m, protocol: random_90_10, experiments: [study_d, neighbours]}
 
 catalogue: {dataset: ml-25m-tags, settings: {max_films: 6000}}

@@ -22,6 +22,6 @@ trials:
   sample-rows:
     dataset: sample
     protocol: random_80_20
-    experiments: [study_c, study_d, study_e, neighbours, factor_ratings, factor_likes, ranking, taste_list]
+    experiments: [study_c, study_d, study_e, neighbours, factor_ratings, factor_likes, ranking]
 
 catalogue: {dataset: sample}
