@@ -13,13 +13,13 @@ from tastenet.data.ratings import Ratings
 from tastenet.data.splits import Protocol, partition
 from tastenet.errors import InputError, LeftOut
 from tastenet.evaluation import evaluator
+from tastenet.evaluation.scores import METRIC_COLUMNS
 from tastenet.features.labels import TASKS, Task
 from tastenet.library.base import Model, checked, checked_seed, read_tables
 from tastenet.library.estimators import solve
 from tastenet.models.contract import Prediction, Problem
 from tastenet.progress import progress
 
-COLUMNS = ["task", "dataset", "split", "model", "metric", "value", "low", "high", "n"]
 LEAST_HISTORY = 5  # a preference is measured from the user's mean
 
 
@@ -103,7 +103,9 @@ def evaluate(
         scores = evaluator.evaluate(problem, answers, predictions).table
     except LeftOut as reason:
         raise InputError(f"Cannot evaluate: {reason}.") from None
-    return scores.assign(task=task, dataset="own", split=protocol.split)[COLUMNS].dropna(subset="value")
+    return scores.assign(task=task, dataset="own", split=protocol.split)[METRIC_COLUMNS].dropna(
+        subset="value"
+    )
 
 
 def _protocol(task: Task, split: str, holdout: float) -> Protocol:
@@ -122,5 +124,4 @@ def _protocol(task: Task, split: str, holdout: float) -> Protocol:
 def _split(data: Dataset, task: Task, protocol: Protocol, seed: int) -> tuple[Dataset, Ratings]:
     if data.scale.implicit and task != "ranking":
         raise LeftOut("the ratings are all the same, which supports the task ranking alone")
-    history, answers = partition(data, protocol, seed)
-    return replace(history, facts=history.facts | {"numeric_ids": data.facts["numeric_ids"]}), answers
+    return partition(data, protocol, seed)

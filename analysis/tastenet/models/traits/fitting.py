@@ -92,7 +92,8 @@ def _panel(history: Dataset, seed: int, settings: TraitSettings) -> tuple[Datase
     users = users[: 1 + np.searchsorted(history.user_counts[users].cumsum(), PANEL_RATINGS)]
     panel = history.keep(np.isin(history.ratings.user, users)).compact(keep_films=True)
     share, times = min(CALIBRATION_SHARE, CALIBRATION_ROWS / len(panel.ratings)), panel.ratings.timestamp
-    if settings.calibrate_on == "latest" and times is not None:
+    usual = "latest" if history.facts.get("split") in ("temporal", "leave_last_out") else "random"
+    if (settings.calibrate_on or usual) == "latest" and times is not None:
         rows = times > np.quantile(times, 1 - CALIBRATION_SHARE)
     else:
         rows = random_rows(panel, share, seed, "calibration", per_user=True)

@@ -46,7 +46,7 @@ def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: Tr
     strengths = relevance * USUAL_STRENGTH * (np.arange(relevance.shape[1]) < settings.per_film)
     films = Films(quality, candidates, strengths, inferred, np.ones(len(counts)), counts, 0.0)
     shares, ridge = counts / counts.sum(), np.diag(np.r_[1e-9, 1e-9, np.full(n_traits, RIDGE)])
-    for remaining in range(MATCHING_ROUNDS if n_traits else 0, -1, -1):
+    for remaining in range(MATCHING_ROUNDS if n_traits and likeness.of_ratings else 0, -1, -1):
         design = films.design(n_traits)[:-1]
         loadings = np.linalg.solve(design.T * shares @ design + ridge, design.T * shares @ taste)
         if remaining:

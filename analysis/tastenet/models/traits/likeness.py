@@ -13,14 +13,18 @@ TASTE_SPREAD = 0.35  # in stars: about how far taste moves a rating
 
 @dataclass(frozen=True)
 class Likeness:
-    """A row for each film. `audience` has unit rows; a product of two rows of `taste` is in stars squared."""
+    """A row for each film. `audience` has unit rows; a product of two rows of `taste` is in stars squared.
+
+    Unless `of_ratings`, the audience stands in for taste.
+    """
 
     audience: np.ndarray
     taste: np.ndarray
+    of_ratings: bool
 
 
 def film_likeness(history: Dataset, seed: int, *, factors: bool) -> Likeness:
-    """With `factors`, taste comes from the factor model; otherwise the audience stands in for it."""
+    """With `factors`, taste comes from the factor model."""
     rows, counts = history.ratings, history.movie_counts
     weights = ((counts[rows.movie] + 10.0) * history.user_counts[rows.user]) ** -0.5
     rated = history.matrix(weights.astype(np.float32))
@@ -28,7 +32,7 @@ def film_likeness(history: Dataset, seed: int, *, factors: bool) -> Likeness:
     directions = rated.T @ (rated @ directions[:, 1:])  # the first is popularity
     audience = unit_rows(directions / np.linalg.norm(directions, axis=0).clip(1e-9))
     taste = _factors(history, seed) if factors else unit_rows(directions) * TASTE_SPREAD
-    return Likeness(audience, taste - np.average(taste, axis=0, weights=counts))
+    return Likeness(audience, taste - np.average(taste, axis=0, weights=counts), factors)
 
 
 def unit_rows(rows: np.ndarray) -> np.ndarray:

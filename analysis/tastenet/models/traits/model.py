@@ -14,6 +14,7 @@ from tastenet.store import Stored
 # A film's features are 1, its quality, and its strength in each trait. A person has a weight for each.
 GENEROSITY, QUALITY, FIRST_TRAIT = 0, 1, 2
 UNKNOWN = -1  # the row number of a film or a person that the model has never heard of
+AKIN = 0.25
 WELL_KNOWN_RATINGS, WELL_KNOWN_SHARE, WELL_KNOWN_FILMS = 20, 0.0025, 1000
 
 
@@ -56,6 +57,12 @@ class Prior:
     watching: np.ndarray
     taste_map: TasteMap
     noise: float
+
+    @cached_property
+    def kinship(self) -> np.ndarray:
+        """Traits × traits: how far two tastes' correlation exceeds AKIN, given the use of the scale."""
+        partial = np.linalg.inv(self.taste_map.precision[FIRST_TRAIT:, FIRST_TRAIT:])
+        return (partial / np.sqrt(np.outer(partial.diagonal(), partial.diagonal())) - AKIN).clip(0)
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,7 @@ WATCHING_ROWS = 20  # ...what the person watches
 NOISE_ROWS = 8  # ...how much their ratings scatter
 LEAN_ROWS = 20  # ...their shares of likes and dislikes
 MEAN_ROWS = 3  # ...their mean
-STATED_SIZE = 1.25  # "more" moves a taste by this many of its standard deviations between people
-STATED_NOISE = 0.5  # the variance of a statement, beside that of the taste that it is about
+STATED_SIZE = 2.0  # "more" moves a taste by this many of its standard deviations between people
 PROBIT_TO_LOGIT = 1.7
 
 
@@ -106,15 +105,15 @@ def read_people(
     weights, spread = np.empty(size), np.empty(size)
     noise, future = np.empty(len(counts)), np.empty(len(counts))
     for batch in posteriors(model.design, model.films.reliability, prior, films, stars - model.mean, counts):
-        means, own = batch.weights, batch.covariance
+        weights[batch.people], noise[batch.people] = batch.weights, batch.noise
+        spread[batch.people] = np.sqrt(batch.covariance.diagonal(0, 1, 2) * batch.noise[:, None])
+        future[batch.people] = model.mean + np.vecdot(batch.weights, prior.usual + batch.watched)
         if stated is not None:
-            for place, told in enumerate(stated[batch.people]):
-                means[place], own[place] = _told(prior, means[place], own[place], told)
-        weights[batch.people], noise[batch.people] = means, batch.noise
-        spread[batch.people] = np.sqrt(own.diagonal(0, 1, 2) * batch.noise[:, None])
+            weights[batch.people, FIRST_TRAIT:] += _stated_moves(
+                prior, stated[batch.people], batch.covariance
+            )
         if covariances is not None:
-            covariances[batch.people] = own * batch.noise[:, None, None]
-        future[batch.people] = model.mean + np.vecdot(means, prior.usual + batch.watched)
+            covariances[batch.people] = batch.covariance * batch.noise[:, None, None]
     person = np.repeat(np.arange(len(counts)), counts)
     to_come = np.where(counts > 0, to_come, TO_COME)
     centre = (np.bincount(person, stars, len(counts)) + to_come * future) / (counts + to_come)
@@ -135,16 +134,13 @@ def read_people(
     return People(weights, spread, centre, habits, base, slope)
 
 
-def _told(
-    prior: Prior, weights: np.ndarray, covariance: np.ndarray, stated: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each statement is a noisy reading of its taste, above or below what the ratings alone say."""
-    places, amounts = FIRST_TRAIT + np.flatnonzero(stated), stated[stated != 0]
-    moves = amounts * STATED_SIZE * np.sqrt(prior.taste_map.covariance.diagonal()[places] * prior.noise)
-    among = covariance[np.ix_(places, places)]
-    gain = np.linalg.solve(among + STATED_NOISE * np.diag(among.diagonal()), covariance[places]).T
-    gain[:FIRST_TRAIT] = 0  # it says nothing of how they use the scale
-    return weights + gain @ moves * (1 + STATED_NOISE), covariance - gain @ covariance[places]
+def _stated_moves(prior: Prior, stated: np.ndarray, covariance: np.ndarray) -> np.ndarray:
+    """People × traits. A statement moves its own taste from what the ratings say, and those akin to it
+    as far as the ratings leave them open. Spreading it over the whole map would move unrelated films."""
+    variance = prior.taste_map.covariance.diagonal()[FIRST_TRAIT:]
+    still_open = covariance.diagonal(0, 1, 2)[:, FIRST_TRAIT:] / variance
+    amounts = np.where(stated != 0, stated, (stated @ prior.kinship).clip(-1, 1) * still_open)
+    return amounts * STATED_SIZE * np.sqrt(variance * prior.noise)
 
 
 def class_shares(
