@@ -23,11 +23,7 @@ trials:
     protocol: study_a
     experiments: [study_a, taste, taste_tests, taste_reading]
     settings: {preference/bayesian_factors: {rank: 63, sweeps: 200, components: 128}}
-  ml-1m-temporal:
-    dataset: ml-1m
-    protocol: temporal
-    experiments: [over_time]
-    settings: {preference/taste_network: {calibrate_on: latest}}
+  ml-1m-temporal: {dataset: ml-1m, protocol: temporal, experiments: [over_time]}
   ml-1m-matched: {dataset: ml-1m, protocol: temporal_matched, experiments: [over_time]}
   survey: {dataset: survey, protocol: leave_one_out, experiments: [study_b]}
   ml-100k-u1: {dataset: ml-100k, protocol: given, experiments: [study_e, neighbours, factor_ratings]}

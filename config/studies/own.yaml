@@ -24,11 +24,7 @@ trials:
     protocol: study_a
     experiments: [study_a, taste]
     analyses: [original, example, taste_reading]
-  own-temporal:
-    dataset: own
-    protocol: temporal
-    experiments: [next_ratings]
-    settings: {preference/taste_network: {calibrate_on: latest}}
+  own-temporal: {dataset: own, protocol: temporal, experiments: [next_ratings]}
   corner: {dataset: corner, protocol: leave_one_out, experiments: [study_b], analyses: []}
   own-rows:
     dataset: own

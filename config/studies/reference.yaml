@@ -33,11 +33,7 @@ trials:
     settings:
       preference/bayesian_factors: {rank: 63, sweeps: 90, burn_in: 15, components: 128}
       analyses/truth: {cost: false}
-  ml-1m-temporal:
-    dataset: ml-1m
-    protocol: temporal
-    experiments: [over_time]
-    settings: {preference/taste_network: {calibrate_on: latest}}
+  ml-1m-temporal: {dataset: ml-1m, protocol: temporal, experiments: [over_time]}
   ml-1m-matched: {dataset: ml-1m, protocol: temporal_matched, experiments: [over_time]}
   survey: {dataset: survey, protocol: leave_one_out, experiments: [study_b]}
   ml-100k-u1: {dataset: ml-100k, protocol: given, experiments: [study_e, neighbours, factor_ratings]}

@@ -12,11 +12,7 @@ analyses:
 
 trials:
   sample: {dataset: sample, protocol: study_a, experiments: [study_a, taste, taste_tests, taste_reading, open_questions]}
-  sample-temporal:
-    dataset: sample
-    protocol: temporal
-    experiments: [over_time]
-    settings: {preference/taste_network: {calibrate_on: latest}}
+  sample-temporal: {dataset: sample, protocol: temporal, experiments: [over_time]}
   sample-matched: {dataset: sample, protocol: temporal_matched, experiments: [over_time]}
   corner: {dataset: corner, protocol: leave_one_out, experiments: [study_b]}
   sample-rows:
