@@ -6,6 +6,7 @@ everything (means, profiles, funnel, thresholds) without the validation rows, an
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,9 @@ from tastenet.features.funnel import FunnelSettings, run_funnel
 from tastenet.features.labels import Labels
 from tastenet.features.profiles import Profiles
 from tastenet.settings import StrictSettings
-from tastenet.store import Result
+from tastenet.store import Flat, Result, Stored
 
+STEP = "features/compatibility"
 NEEDS = ("features/synonyms",)
 
 
@@ -40,6 +42,43 @@ class Discretised:
     queries: np.ndarray
 
 
+@dataclass(frozen=True)
+class Screening(Stored):
+    """What the funnel did. `candidates` has each survivor's name, information and two thresholds."""
+
+    candidates: pd.DataFrame
+    survivors: dict[str, int]
+    merges: dict[str, list[str]]
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Features(Stored):
+    screening: Annotated[Screening, Flat]
+    profiles: Annotated[Profiles, Flat]
+    history_states: np.ndarray
+    query_states: np.ndarray
+
+
+@dataclass(frozen=True)
+class Validation(Stored):
+    inner_states: np.ndarray
+    inner_classes: np.ndarray
+    validation_states: np.ndarray
+    validation_classes: np.ndarray
+    validation_users: np.ndarray
+
+
+@dataclass(frozen=True)
+class ReportedTags(Stored):
+    """Empty if the films' characteristics lack any of the tags that the original reports."""
+
+    reported: list[str] | None = None
+    reported_thresholds: list[list[float]] | None = None
+    reported_history_states: np.ndarray | None = None
+    reported_query_states: np.ndarray | None = None
+
+
 def build(
     history: Dataset,
     queries: Pairs,
@@ -48,6 +87,7 @@ def build(
     needs: Mapping[str, Result],
     settings: Settings,
 ) -> Result:
+    """The three records in one result, so that each reader loads only the arrays that it needs."""
     synonyms = needs["features/synonyms"].required()
     vectors = dict(zip(synonyms.facts["names"], synonyms.arrays["vectors"], strict=True))
     funnel = run_funnel(history, vectors, labels, seed, settings.funnel)
@@ -59,26 +99,24 @@ def build(
         raise LeftOut("no characteristic of the films survives the funnel")
 
     chosen = discretise(inner, inner_candidates, validation)
-    arrays = {"inner_states": chosen.history, "inner_classes": labels.of("preference3", inner, inner.ratings)}
-    arrays |= {
-        "validation_states": chosen.queries,
-        "validation_classes": labels.of("preference3", inner, validation),
-    }
-    arrays |= {"validation_users": validation.user}
+    for_choosing_k = Validation(
+        chosen.history,
+        labels.of("preference3", inner, inner.ratings),
+        chosen.queries,
+        labels.of("preference3", inner, validation),
+        validation.user,
+    )
     final = discretise(history, funnel.candidates, queries)
-    arrays |= {"history_states": final.history, "query_states": final.queries}
-    arrays |= {"preference": final.profiles.preference, "evidence": final.profiles.evidence}
-    arrays |= {"relevance": final.profiles.relevance}
     candidates = pd.DataFrame({"name": funnel.candidates.names, "information": funnel.information})
     candidates["lower"], candidates["upper"] = final.thresholds.T
-    facts = {"survivors": funnel.survivors, "merges": funnel.merges, "settings": settings.model_dump()}
+    screening = Screening(candidates, funnel.survivors, funnel.merges, settings)
+    features = Features(screening, final.profiles, final.history, final.queries)
 
-    films = history.characteristics
+    films, reported = history.characteristics, ReportedTags()
     if settings.reported and set(settings.reported) <= set(films.names):
-        reported = discretise(history, films.columns([*map(films.names.index, settings.reported)]), queries)
-        arrays |= {"reported_history_states": reported.history, "reported_query_states": reported.queries}
-        facts |= {"reported": settings.reported, "reported_thresholds": reported.thresholds}
-    return Result(facts, {"candidates": candidates}, arrays)
+        tags = discretise(history, films.columns([*map(films.names.index, settings.reported)]), queries)
+        reported = ReportedTags(settings.reported, tags.thresholds.tolist(), tags.history, tags.queries)
+    return features.to_result() | for_choosing_k.to_result() | reported.to_result()
 
 
 def discretise(history: Dataset, films: Characteristics, queries: Pairs) -> Discretised:

@@ -1,8 +1,10 @@
 """A network on the original's features, with its structure learned from history."""
 
+from dataclasses import replace
+
+from tastenet.features.compatibility import Features
 from tastenet.models.contract import Prediction, Problem
-from tastenet.models.network import network_prediction
-from tastenet.models.networks.estimation import estimate
+from tastenet.models.network import FittedOriginal
 from tastenet.models.networks.structure import Score, Search, learn_structure
 from tastenet.settings import StrictSettings
 
@@ -16,11 +18,10 @@ class Settings(StrictSettings):
 
 
 def predict(problem: Problem, settings: Settings) -> Prediction:
-    original = problem.needs["preference/network"].required()
-    names, counts = original.facts["features"], original.arrays["counts"]
-    sample_size = original.facts["settings"]["equivalent_sample_size"]
-    network = estimate(
-        names, learn_structure(counts, settings.search, settings.score, sample_size), counts, sample_size
+    features, original = (
+        Features.from_result(problem.needs[NEEDS[0]]),
+        FittedOriginal.from_result(problem.needs[NEEDS[1]]),
     )
-    queries = problem.needs["features/compatibility"].arrays["query_states"][: len(names)]
-    return network_prediction(network, counts, queries, {})
+    found = learn_structure(original.counts, settings.search, settings.score, original.equivalent_sample_size)
+    learned = replace(original, parents=[list(family) for family in found], choice=None)
+    return learned.prediction(features.query_states)

@@ -27,7 +27,7 @@ def run(trial: Trial, settings: StrictSettings) -> Metadata:
     if films.kind == "genres" or not genres.names:
         raise LeftOut("it needs genres or years, and other characteristics to set them beside")
     predictions = {}
-    chosen = compatibility.Settings(**trial.needs["features/compatibility"].facts["settings"])
+    chosen = compatibility.Screening.from_result(trial.needs[compatibility.STEP]).settings
     network_settings = network.Settings(**trial.stored("preference/network").details.facts["settings"])
     problem, parents = trial.problem("preference"), {}
     for name, described in {
@@ -40,6 +40,6 @@ def run(trial: Trial, settings: StrictSettings) -> Metadata:
         )
         variant = replace(problem, history=history, needs={"features/compatibility": features})
         predictions[name] = network.predict(variant, network_settings)
-        parents[name] = predictions[name].details.facts["features"]
+        parents[name] = network.FittedOriginal.from_result(predictions[name].details).features
     added = [name for name in parents["With genres and decades"] if name not in films.names]
     return Metadata(compared_with_original(trial, predictions), added)

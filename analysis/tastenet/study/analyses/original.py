@@ -9,13 +9,14 @@ from pydantic import Field
 
 from tastenet.data.ratings import Ratings
 from tastenet.evaluation.bootstrap import Bootstrap, Estimate
+from tastenet.features.compatibility import Features, ReportedTags
 from tastenet.features.discretise import LEVELS, three_levels
 from tastenet.features.labels import UNLABELLED
-from tastenet.features.profiles import Profiles
+from tastenet.models.network import FittedOriginal
 from tastenet.models.networks.estimation import class_names, labelled_counts
 from tastenet.models.networks.network import TARGET, Network
 from tastenet.settings import StrictSettings
-from tastenet.store import File, Flat, Result, Stored, to_json
+from tastenet.store import File, Flat, Stored, to_json
 from tastenet.study.analyses.chance_table import ChanceTable
 from tastenet.study.analyses.trial import Trial
 
@@ -33,17 +34,13 @@ class Settings(StrictSettings):
 @dataclass(frozen=True)
 class Original(Stored):
     """`training` is the accuracy on history, and `flattery` the part of it that is lost when each row's own
-    rating is taken out of its profile. `choice` has the validation accuracy for each number of parents.
-    `survivors` counts the characteristics after each stage of the funnel."""
+    rating is taken out of its profile."""
 
     chances: ChanceTable
     combinations: pd.DataFrame
     min_count: int
     training: Estimate
     flattery: Estimate
-    choice: pd.DataFrame
-    survivors: dict[str, int]
-    merges: dict[str, list[str]]
     learned_edges: list[tuple[str, str]] | None
 
 
@@ -62,24 +59,26 @@ class Outputs(Stored):
 
 
 def run(trial: Trial, settings: Settings) -> Outputs:
-    features, model = trial.needs["features/compatibility"], trial.needs["preference/network"].required()
-    network, counts = Network.from_facts(model.facts["network"]), model.arrays["counts"]
-    candidates = features.tables["candidates"][: network.n_inputs]
-    states = {part: features.arrays[f"{part}_states"][: network.n_inputs] for part in ("history", "query")}
+    features = Features.from_result(trial.needs["features/compatibility"])
+    model = FittedOriginal.from_result(trial.needs["preference/network"])
+    network, screening = model.network, features.screening
+    states = {"history": features.history_states[: model.k], "query": features.query_states[: model.k]}
     history_label, holdout_label = (
         trial.labels.of("preference", trial.history, rows) for rows in (trial.history.ratings, trial.holdout)
     )
-    chances = ChanceTable(network.inputs, counts, model.facts["settings"]["equivalent_sample_size"])
+    chances = ChanceTable(model.features, model.counts, model.equivalent_sample_size)
+    reported = ReportedTags.from_result(trial.needs["features/compatibility"])
     preprocessing = {
-        "labels": trial.labels.model_dump(),
-        **features.facts,
-        "features": candidates.to_dict("records"),
+        "labels": trial.labels,
+        "survivors": screening.survivors,
+        "merges": screening.merges,
+        "settings": screening.settings,
+        "reported": reported.reported,
+        "reported_thresholds": reported.reported_thresholds,
+        "features": screening.candidates[: model.k].to_dict("records"),
     }
-    preprocessing.pop("cost", None)
     networks = {name: trial.needs[f"preference/{name}"] for name in NETWORKS}
-    fitted = {
-        name: Network.from_facts(result.facts["network"]) for name, result in networks.items() if result
-    }
+    fitted = {name: FittedOriginal.from_result(result).network for name, result in networks.items() if result}
     bif = {name: each.to_bif() for name, each in fitted.items()}
     training, flattery = _flattery(trial, network, features, states["history"], history_label)
     original = Original(
@@ -88,9 +87,6 @@ def run(trial: Trial, settings: Settings) -> Outputs:
         min_count=settings.min_count,
         training=training,
         flattery=flattery,
-        choice=model.tables["choice"],
-        survivors=features.facts["survivors"],
-        merges=features.facts["merges"],
         learned_edges=_edges(fitted["network_learned"]) if "network_learned" in fitted else None,
     )
     summary = {
@@ -114,12 +110,11 @@ def _edges(network: Network) -> list[tuple[str, str]]:
 
 
 def _flattery(
-    trial: Trial, network: Network, features: Result, states: np.ndarray, label: np.ndarray
+    trial: Trial, network: Network, features: Features, states: np.ndarray, label: np.ndarray
 ) -> tuple[Estimate, Estimate]:
     """Training accuracy, and how far it falls with each row's own rating taken out of its profile."""
     rows = np.flatnonzero(label != UNLABELLED)
-    profiles = Profiles(*(features.arrays[name] for name in ("relevance", "preference", "evidence")))
-    thresholds = features.tables["candidates"][["lower", "upper"]].to_numpy()
+    profiles, thresholds = features.profiles, features.screening.candidates[["lower", "upper"]].to_numpy()
     honest = [
         three_levels(profiles.compatibility_without_own(trial.history, rows, column), thresholds[column])
         for column in range(network.n_inputs)

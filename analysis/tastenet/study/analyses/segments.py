@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tastenet.features.compatibility import Features
 from tastenet.features.discretise import LEVELS, tertiles, three_levels
 from tastenet.models.contract import Prediction
+from tastenet.models.network import FittedOriginal
 from tastenet.models.networks.estimation import labelled_counts
-from tastenet.models.networks.network import Network, cells
+from tastenet.models.networks.network import cells
 from tastenet.settings import StrictSettings
 from tastenet.store import Stored
 from tastenet.study.analyses.trial import Trial
@@ -23,14 +25,14 @@ class Segments(Stored):
 
 
 def run(trial: Trial, settings: StrictSettings) -> Segments:
-    features, original = trial.needs["features/compatibility"], trial.needs["preference/network"].required()
-    pooled = Network.from_facts(original.facts["network"])
-    history, queries = (features.arrays[f"{part}_states"][: pooled.n_inputs] for part in ("history", "query"))
+    features = Features.from_result(trial.needs["features/compatibility"])
+    original = FittedOriginal.from_result(trial.needs["preference/network"])
+    history, queries = features.history_states[: original.k], features.query_states[: original.k]
     label = trial.problem("preference").history_labels()
     predictions = {}
-    for name, segment in _segmentations(trial, features.arrays["preference"]).items():
+    for name, segment in _segmentations(trial, features.profiles.preference).items():
         counts = labelled_counts(np.vstack([segment[trial.history.ratings.user], history]), label, 2)
-        counts = counts + IMAGINED_ROWS * pooled.target.table
+        counts = counts + IMAGINED_ROWS * original.network.target.table
         chance = counts[..., 1] / counts.sum(axis=-1)
         predictions[name] = Prediction(
             chance.ravel()[cells([segment[trial.holdout.user], *queries], chance.shape)]

@@ -7,7 +7,9 @@ import pandas as pd
 from pydantic import Field
 
 from tastenet.evaluation.bootstrap import Bootstrap
+from tastenet.features.compatibility import Features
 from tastenet.models.contract import Prediction
+from tastenet.models.network import FittedOriginal
 from tastenet.models.networks.estimation import estimate, labelled_counts
 from tastenet.models.networks.network import TARGET
 from tastenet.models.networks.structure import Score, Search, learn_structure
@@ -40,10 +42,10 @@ class Structures(Stored):
 
 
 def run(trial: Trial, settings: Settings) -> Structures:
-    features, original = trial.needs["features/compatibility"], trial.needs["preference/network"].required()
-    names, counts = original.facts["features"], original.arrays["counts"]
-    sample_size = original.facts["settings"]["equivalent_sample_size"]
-    history, queries = (features.arrays[f"{part}_states"][: len(names)] for part in ("history", "query"))
+    features = Features.from_result(trial.needs["features/compatibility"])
+    original = FittedOriginal.from_result(trial.needs["preference/network"])
+    history, queries = features.history_states[: original.k], features.query_states[: original.k]
+    names, counts, sample_size = original.features, original.counts, original.equivalent_sample_size
     label = trial.problem("preference").history_labels()
     bootstrap = Bootstrap(trial.history.ratings.user, trial.seed)
     resampled = [

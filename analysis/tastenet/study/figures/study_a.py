@@ -6,6 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
+from tastenet.features import compatibility
+from tastenet.features.compatibility import Screening
+from tastenet.models import network
+from tastenet.models.network import FittedOriginal
 from tastenet.models.networks.network import TARGET
 from tastenet.study.analyses.exploration import Exploration
 from tastenet.study.analyses.original import Original
@@ -80,26 +84,26 @@ def exploration(results: Results) -> list[Axes]:
         2, "Labels that look alike", xlabel="Similarity of wording", ylabel="Correlation over films"
     )
     pairs.plot(found.pairs["similarity"], found.pairs["correlation"], ".", alpha=0.5, markeredgewidth=0)
-    if features := trial.step("features/compatibility"):
-        funnel = features.facts["settings"]["funnel"]
-        pairs.axvline(funnel["merge_similarity"], color=NEUTRAL, linestyle=":")
-        pairs.axhline(funnel["merge_correlation"], color=NEUTRAL, linestyle=":")
+    if features := trial.step(compatibility.STEP):
+        funnel = Screening.from_result(features).settings.funnel
+        pairs.axvline(funnel.merge_similarity, color=NEUTRAL, linestyle=":")
+        pairs.axhline(funnel.merge_correlation, color=NEUTRAL, linestyle=":")
     return [centred, pairs]
 
 
 def selection(results: Results) -> list[Axes]:
-    _, found = results.first_found(Original)
+    trial, _ = results.first_found(Original)
+    survivors = Screening.from_result(trial.step(compatibility.STEP)).survivors
+    fitted = FittedOriginal.from_result(trial.step(network.STEP))
+    assert fitted.choice is not None
     stages = panel(2, "Labels left after each step", xmargin=0.2)
-    stages.bar_label(
-        stages.barh(range(len(found.survivors)), list(found.survivors.values())), fmt="{:,.0f}", padding=2
-    )
-    label_rows(stages, [name_of(stage) for stage in found.survivors])
+    stages.bar_label(stages.barh(range(len(survivors)), list(survivors.values())), fmt="{:,.0f}", padding=2)
+    label_rows(stages, [name_of(stage) for stage in survivors])
     choice = panel(2, "The number of parents", xlabel="Parents", ylabel="Validation accuracy (%)")
-    value, error = 100 * found.choice["accuracy"], 100 * found.choice["standard_error"]
-    curve = found.choice.assign(value=value, low=value - error, high=value + error).set_index("k")
+    value, error = 100 * fitted.choice["accuracy"], 100 * fitted.choice["standard_error"]
+    curve = fitted.choice.assign(value=value, low=value - error, high=value + error).set_index("k")
     whiskers(choice, curve.index, curve, color=STUDIES)
     choice.axhline(curve["low"][curve["value"].idxmax()], color=NEUTRAL, linestyle=":")
-    chosen = len(found.chances.parents)
-    choice.plot(chosen, curve["value"][chosen], "o", markersize=10, markerfacecolor="none", color=NEUTRAL)
+    choice.plot(fitted.k, curve["value"][fitted.k], "o", markersize=10, markerfacecolor="none", color=NEUTRAL)
     choice.set_xticks(curve.index)
     return [stages, choice]

@@ -3,7 +3,11 @@
 import pandas as pd
 
 from tastenet.errors import LeftOut
+from tastenet.features import compatibility
+from tastenet.features.compatibility import Screening
 from tastenet.features.discretise import LEVELS
+from tastenet.models import network
+from tastenet.models.network import FittedOriginal
 from tastenet.study.analyses.exploration import Exploration
 from tastenet.study.analyses.metadata import Metadata
 from tastenet.study.analyses.original import Original
@@ -26,7 +30,10 @@ class OriginalNetwork:
     def __init__(self, results: Results) -> None:
         self.trial, found = results.first_found(Original)
         scores, chances = self.trial.scores("preference"), found.chances
-        self.labels, self.parents = found.survivors["all"], chances.parents
+        self.labels, self.parents = (
+            Screening.from_result(self.trial.step(compatibility.STEP)).survivors["all"],
+            chances.parents,
+        )
         self.has_learned = found.learned_edges is not None
         self.holdout_rows = scores.n
         self.scores = by_metric("original", scores, MODELS, METRICS, results.nouns, bold="network")
@@ -66,9 +73,9 @@ class OriginalNetwork:
 
 def _from_free_tags(results: Results) -> str:
     """What the recipe picks from users' own tags, which are uncurated."""
-    for trial in results.having("preference/network")[1:]:
+    for trial in results.having(network.STEP)[1:]:
         if trial.facts["kind"] == "tags":
-            parents = listing(map(quoted, trial.model("preference", "network").facts["features"]))
+            parents = listing(map(quoted, FittedOriginal.from_result(trial.step(network.STEP)).features))
             return (
                 f"From users’ own tags, on {trial.label}, it picks {parents}. "
                 "The recipe was not made for such labels, so we claim nothing for beating it there."
@@ -80,11 +87,11 @@ class OriginalSteps:
     def __init__(self, results: Results) -> None:
         self.trial, self.explored = results.first_found(Exploration)
         found = self.trial.found(Original)
-        self.funnel = self.trial.step("features/compatibility").facts["settings"]["funnel"]
-        self.embedding = self.trial.step("features/synonyms").facts.get("model", "a sentence transformer")
+        screening = Screening.from_result(self.trial.step(compatibility.STEP))
+        self.funnel = screening.settings.funnel
         self.sample_size = found.chances.equivalent_sample_size
         self.merges = pd.DataFrame(
-            [(kept, merged) for kept, group in found.merges.items() for merged in group],
+            [(kept, merged) for kept, group in screening.merges.items() for merged in group],
             columns=["kept", "merged"],
         )
         self.combinations = found.combinations.rename(columns={"value": "chance"})
