@@ -7,7 +7,7 @@ from typing import Literal
 PLAIN = {"time": False, "demographics": False, "characteristics": False, "likelihood": "gaussian"}
 FACTORS = {**PLAIN, "rank": 15, "sweeps": 20, "burn_in": 5}
 FACTORS_QUICK = {**PLAIN, "rank": 15, "sweeps": 5, "burn_in": 2, "implicit": False}
-FACTORS_PUBLIC = {**FACTORS_QUICK, "sweeps": 8, "burn_in": 3}
+FACTORS_PUBLIC = {**FACTORS_QUICK, "sweeps": 6}
 EASE_QUICK = {"penalties": [700], "max_films": 1300}
 
 # The quickest settings tried that reach each stage's goal on validation rows of MovieLens 1M.
@@ -84,7 +84,7 @@ STAGES = {
         "Fit the taste network",
         {
             EBM: Contender("library.explainable_boosting", "ours"),
-            "EBM trimmed for speed, as in the paper": Contender("library.explainable_boosting_trimmed", "ours"),
+            "EBM trimmed, as in the paper": Contender("library.explainable_boosting_trimmed", "ours"),
         },
         target=2, against=EBM, metric="accuracy", tolerance=0, module="library",
     ),
