@@ -69,7 +69,11 @@ def whole_points(moves: list[float], total: int) -> list[int]:
 
 
 def cited(taste: Taste) -> str:
-    films = " and ".join(f"{title} {floor(10 * stars + 0.5) / 10:g}/5" for title, stars in taste.evidence)
+    """A mark stands before its title, which may end in a number, and is not said twice."""
+    marks = [f"{floor(10 * stars + 0.5) / 10:g}/5 to " for _, stars in taste.evidence]
+    films = " and ".join(
+        marks[k] * (marks[k] not in marks[:k]) + title for k, (title, _) in enumerate(taste.evidence)
+    )
     return f": you gave {films}" if films else ""
 
 

@@ -72,7 +72,12 @@ def script_json(value: Any) -> str:
 
 def _model(network: TraitModel) -> dict[str, Any]:
     prior = network.prior
-    arrays = {"weights": prior.weights, "usual": prior.usual, "watching": prior.watching}
+    arrays = {
+        "weights": prior.weights,
+        "usual": prior.usual,
+        "watching": prior.watching,
+        "kinship": prior.kinship,
+    }
     arrays |= {"precision": prior.taste_map.precision, "variances": prior.taste_map.covariance.diagonal()}
     shared = (vars(module).items() for module in (people, tastes, reasons))
     return {

@@ -56,18 +56,14 @@ function posterior(model, ratings) {
   return { weights: expected.map((weight, j) => weight + shift[j]), covariance, noise, watched };
 }
 
-/** Each statement is a noisy reading of its taste. `stated` has a number from -1 to 1 for each trait. */
-function told(model, { weights, covariance }, stated) {
-  const { STATED_SIZE, STATED_NOISE } = model.constants;
-  const places = stated.flatMap((amount, trait) => (amount ? [FIRST_TRAIT + trait] : []));
-  const moves = places.map((i) => stated[i - FIRST_TRAIT] * STATED_SIZE * Math.sqrt(model.prior.variances[i] * model.prior.noise));
-  const among = inverse(places.map((i) => places.map((j) => covariance[i][j] * (i === j ? 1 + STATED_NOISE : 1))));
-  const shared = covariance.map((row) => places.map((i) => row[i]));
-  const gain = shared.map((row, i) => among.map((column) => (i < FIRST_TRAIT ? 0 : dot(row, column))));
-  return {
-    weights: weights.map((weight, i) => weight + dot(gain[i], moves) * (1 + STATED_NOISE)),
-    variances: covariance.map((row, i) => row[i] - dot(gain[i], shared[i])),
-  };
+/** A statement, from -1 to 1, moves its own taste, and those akin to it as far as the ratings leave them open. */
+function statedMoves({ prior, constants }, stated, covariance) {
+  return stated.map((own, trait) => {
+    const place = FIRST_TRAIT + trait;
+    const akin = Math.max(-1, Math.min(1, dot(stated, prior.kinship[trait])));
+    const amount = own || (akin * covariance[place][place]) / prior.variances[place];
+    return amount * constants.STATED_SIZE * Math.sqrt(prior.variances[place] * prior.noise);
+  });
 }
 
 /** The shares nearest to `usage` that have this mean. */
@@ -100,9 +96,10 @@ function classShares(model, stars, centre, centreSpread) {
 function readPerson(model, ratings, stated) {
   const { TO_COME, MEAN_ROWS } = model.constants;
   const fitted = posterior(model, ratings);
-  const { weights, variances } = told(model, fitted, stated);
+  const moves = statedMoves(model, stated, fitted.covariance);
+  const weights = fitted.weights.map((weight, place) => weight + (moves[place - FIRST_TRAIT] ?? 0));
   const stars = ratings.map(([, value]) => value);
-  const future = model.mean + dot(weights, model.prior.usual) + dot(weights, fitted.watched);
+  const future = model.mean + dot(fitted.weights, model.prior.usual) + dot(fitted.weights, fitted.watched);
   const centre = (sum(stars) + TO_COME * future) / (stars.length + TO_COME);
   const centreSpread = Math.sqrt(((fitted.noise / (stars.length + MEAN_ROWS)) * TO_COME) / (stars.length + TO_COME));
   const [like, dislike] = classShares(model, stars, centre, centreSpread);
@@ -110,7 +107,8 @@ function readPerson(model, ratings, stated) {
   const habits = [1, Math.log(like / dislike), -Math.log(like + dislike), steadiness, centre - model.mean, centreSpread];
   const slope = Math.exp(dot(habits, model.link.slope));
   const base = dot(habits, model.link.intercept) + slope * (model.mean + weights[0] - centre);
-  return { weights, spread: variances.map((variance) => Math.sqrt(variance * fitted.noise)), centre, base, slope };
+  const spread = fitted.covariance.map((row, place) => Math.sqrt(row[place] * fitted.noise));
+  return { weights, spread, centre, base, slope };
 }
 
 function logOdds({ weights, base, slope }, film) {

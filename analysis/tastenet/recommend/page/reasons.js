@@ -29,7 +29,10 @@ function readTastes(model, person, ratings, stated) {
   return tastes;
 }
 
-const citedFilms = (taste) => taste.evidence.map(({ film, stars }) => `${film.name} ${outOfFive(stars)}`).join(" and ");
+function citedFilms({ evidence }) {
+  const marks = evidence.map(({ stars }) => `${outOfFive(stars)} to `);
+  return evidence.map(({ film }, k) => (marks.indexOf(marks[k]) < k ? "" : marks[k]) + film.name).join(" and ");
+}
 
 function traitWords(taste) {
   const [name, liking] = [capital(taste.trait), taste.stars > 0 ? "like" : "like less"];
