@@ -73,8 +73,6 @@ class TasteNetwork(Model[TraitSettings, _Fit]):
         Whether an item may get a mood that nobody tagged it with. Facts are never inferred.
     links : int, default 8
         How many other tastes each taste may depend on.
-    calibrate_on : "random" or "latest"
-        The rows that turn stars into chances. "latest" suits forecasts of a later period.
 
     Examples
     --------

@@ -49,7 +49,7 @@ def fit_traits(history: Dataset, labels: Labels, seed: int, settings: TraitSetti
 def groundwork(history: Dataset, seed: int, settings: TraitSettings) -> Groundwork:
     if history.scale.implicit or len(history.ratings) < 2:
         raise LeftOut("the history has no ratings that differ, so there is no liking to learn")
-    panel, hidden = _panel(history, seed, settings)
+    panel, hidden = _panel(history, seed)
     labels = given_labels(history)
     likeness = film_likeness(panel, seed, factors=not FEW_LABELS < len(labels.names) <= MANY_LABELS)
     if history.characteristics.kind == "tags":
@@ -87,16 +87,12 @@ def learn(
     return model_of(learning.improved(state, history, settings, rng), history)
 
 
-def _panel(history: Dataset, seed: int, settings: TraitSettings) -> tuple[Dataset, Ratings]:
+def _panel(history: Dataset, seed: int) -> tuple[Dataset, Ratings]:
     users = random_users(history, seed, "panel")[:PANEL_USERS]
     users = users[: 1 + np.searchsorted(history.user_counts[users].cumsum(), PANEL_RATINGS)]
     panel = history.keep(np.isin(history.ratings.user, users)).compact(keep_films=True)
-    share, times = min(CALIBRATION_SHARE, CALIBRATION_ROWS / len(panel.ratings)), panel.ratings.timestamp
-    usual = "latest" if history.facts.get("split") in ("temporal", "leave_last_out") else "random"
-    if (settings.calibrate_on or usual) == "latest" and times is not None:
-        rows = times > np.quantile(times, 1 - CALIBRATION_SHARE)
-    else:
-        rows = random_rows(panel, share, seed, "calibration", per_user=True)
+    share = min(CALIBRATION_SHARE, CALIBRATION_ROWS / len(panel.ratings))
+    rows = random_rows(panel, share, seed, "calibration", per_user=True)
     return panel.keep(~rows), panel.ratings[rows]
 
 

@@ -21,7 +21,7 @@ WELL_TAGGED = 20  # a label's rate is its chance of being among this many tags o
 TAG_DIRECTIONS = 24
 PENALTY = 2.0
 LEAST_AUC = 0.8  # a label must be found this well before it is inferred or, if unlisted, used
-LEAST_FILMS = 8
+LEAST_FILMS, LEAST_TO_INFER = 8, 20  # tagged films that a label needs to be checked, and to be inferred
 LEAST_RATINGS = 20  # with fewer, a film's likeness to others is mostly noise
 # A tag stands if (its relevance, its rate over the label's mean rate) reach both numbers of a pair.
 SUPPORT = ((0.0, 1.0), (0.85, 0.4))
@@ -58,6 +58,7 @@ def checked_and_inferred(
     inferred = (
         ~given & (rate >= np.maximum(settings.least_rate, settings.least_lift * usual)) & settings.infer
     )
+    findable &= given[known].sum(axis=0) >= LEAST_TO_INFER
     inferred &= findable & (labels.sorts == "moods") & (history.movie_counts >= LEAST_RATINGS)[:, None]
     relevance[inferred] = 0.8 * rate[inferred] ** 0.25
     return replace(labels, relevance=relevance, tagged=labels.tagged & kept, inferred=inferred)

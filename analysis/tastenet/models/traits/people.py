@@ -13,6 +13,7 @@ import numpy as np
 from tastenet.features.labels import ROUNDING
 from tastenet.models.traits.batches import padded_batches
 from tastenet.models.traits.model import FIRST_TRAIT, Link, Prior, TraitModel
+from tastenet.models.traits.taste_map import TasteMap
 
 TO_COME = 50  # ratings that a newcomer has yet to give; they leave the person's mean uncertain
 # Imagined typical ratings, which steady what a short list says of...
@@ -82,11 +83,21 @@ def posteriors(
         error = (above_mean[rows] * scaling - np.matvec(own, expected.astype(design.dtype))).astype(
             design.dtype
         )
-        covariance = np.linalg.inv(own.mT @ own + prior.taste_map.precision)
+        covariance = _covariance(own, prior.taste_map)
         shift = np.matvec(covariance, np.vecmat(error, own))
         residual = error - np.matvec(own, shift.astype(design.dtype))
         noise = (np.vecdot(error, residual) + NOISE_ROWS * prior.noise) / (size[:, 0] + NOISE_ROWS)
         yield Batch(people, rows, real, own, residual, watched, expected + shift, covariance, noise)
+
+
+def _covariance(design: np.ndarray, prior: TasteMap) -> np.ndarray:
+    """(XᵀX + the prior's precision)⁻¹. With few ratings, Woodbury's identity inverts a smaller matrix."""
+    ratings, weights = design.shape[1:]
+    if ratings > 0.7 * weights:
+        return np.linalg.inv(design.mT @ design + prior.precision)
+    design = design.astype(float, copy=False)
+    crossed = design @ prior.covariance
+    return prior.covariance - crossed.mT @ (np.linalg.inv(crossed @ design.mT + np.eye(ratings)) @ crossed)
 
 
 def read_people(

@@ -1,7 +1,5 @@
 """What can be chosen of the taste network. The defaults were chosen on validation rows."""
 
-from typing import Literal
-
 from pydantic import Field
 
 from tastenet.settings import StrictSettings
@@ -20,8 +18,6 @@ class TraitSettings(StrictSettings):
     strength_spread  how far a film's ratings may move a strength from what its relevance suggests
     links         how many other tastes each taste may depend on in the map
     rounds        rounds of expectation-maximisation
-    calibrate_on  the rows that turn stars into chances: `latest` suits forecasts of a later period,
-                  and is the default under a split by time
     """
 
     traits: int = Field(MAX_TRAITS, ge=1, le=MAX_TRAITS)
@@ -33,4 +29,3 @@ class TraitSettings(StrictSettings):
     strength_spread: float = Field(0.5, gt=0)
     links: int = Field(8, ge=0, le=MAX_TRAITS + 1)
     rounds: int = Field(4, ge=1)
-    calibrate_on: Literal["random", "latest"] | None = None
