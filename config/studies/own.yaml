@@ -23,7 +23,7 @@ trials:
     dataset: own
     protocol: study_a
     experiments: [study_a, taste]
-    analyses: [original, example, taste_reading]
+    analyses: [original, example, taste_reading, placebo]
   own-temporal: {dataset: own, protocol: temporal, experiments: [next_ratings]}
   corner: {dataset: corner, protocol: leave_one_out, experiments: [study_b], analyses: []}
   own-rows:
