@@ -154,10 +154,14 @@ def test_awkward_titles_and_searches_that_find_nothing(visit, width):
 
 
 def test_a_large_catalogue_keeps_the_persons_films_and_the_best_known(desk, monkeypatch):
-    monkeypatch.setattr(contents, "BYTES_OF_FILMS", 10_000)
+    def embedded(name):
+        text = (desk.folder / name).read_text()
+        return text.partition('type="application/json">')[2].partition("</script>")[0]
+
+    monkeypatch.setattr(contents, "MAX_BYTES", len(embedded("me.html")) - 4000)
     desk.data("recommend", "list.txt", "--profile", "small.html")
-    text = (desk.folder / "small.html").read_text()
-    data = json.loads(text.partition('type="application/json">')[2].partition("</script>")[0])
+    assert len(embedded("small.html")) < contents.MAX_BYTES + 300  # the note that says so
+    data = json.loads(embedded("small.html"))
     kept = {int(film[0]) for film in data["films"]}
     counts = desk.ratings["movie_id"].value_counts().drop(range(1, fans.SEEN + 1))
     assert {*range(1, fans.SEEN + 1)} < kept

@@ -1,6 +1,8 @@
 """The `tastenet` command."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -20,6 +22,10 @@ PASSES_OPTIONS_ON = "run"
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None and PASSES_OPTIONS_ON not in words[:1]:
+        # Searching the imported libraries for garbage, on the way in and out, is a fifth of a short command.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     try:
         status = _dispatch(words)
         sys.stdout.flush()

@@ -17,7 +17,7 @@ from tastenet.recommend.fan import Fan
 from tastenet.recommend.films import Filter
 from tastenet.recommend.formats import unmatched_words
 
-BYTES_OF_FILMS = 2_400_000  # with all else, the page stays under 3 MB
+MAX_BYTES = 2_900_000  # with its script and style, the page stays under 3 MB
 UNMATCHED_SHOWN = 500
 DECIMALS = 5
 SAVED_AS = "my-taste.json"
@@ -27,11 +27,6 @@ def page_data(report: Report, wanted: Filter, count: int, study: str) -> dict[st
     fan, network, table = report.fan, report.fan.catalogue.network, report.fan.catalogue.films.table
     genre_set, genre_sets = table["genres"].factorize()
     genres = [[*filter(None, text.split("|"))] for text in genre_sets]
-    films, whole = _films(fan, genre_set)
-    extent = (
-        f"The page has {'all' if whole else 'the best-known'} {len(films):,} films of {fan.catalogue.label}"
-    )
-    extent += "." if isnan(last_year := table["year"].max()) else f", up to {last_year:.0f}."
     asked, ids = {genre.casefold() for genre in wanted.genres}, table["movie_id"].to_numpy()
     marks: dict[str, Any] = dict(zip(ids[fan.films], fan.stars.tolist(), strict=True))
     marks |= {film: "seen" for film in ids[fan.catalogue.films.main[fan.matches.seen]] if film not in marks}
@@ -47,20 +42,24 @@ def page_data(report: Report, wanted: Filter, count: int, study: str) -> dict[st
     # Browsers give all local files one store, so edits are filed under what they were made to.
     identity = json.dumps([study, fan.catalogue.label, len(table), start]).encode()
     reach = network.films.counts @ (network.design[:-1, FIRST_TRAIT:] > 0)
-    return start | {
+    data = start | {
         "key": f"tastenet-{hashlib.sha256(identity).hexdigest()[:16]}",
         "model": _model(network),
-        "films": films,
         "genres": genres,
         "traitOrder": np.lexsort((-reach, network.by_example)).tolist(),
         "count": count,
-        "extent": extent,
-        "notes": report.notes + [extent] * (not whole),
+        "notes": report.notes,
         "unmatched": [unmatched_words(row)[:200] for row in fan.matches.unmatched[:UNMATCHED_SHOWN]],
         "unmatchedCount": len(fan.matches.unmatched),
         "savedAs": SAVED_AS,
         "command": f"tastenet recommend {SAVED_AS}" + f" --study {study}" * (study != "sample"),
     }
+    films, whole = _films(fan, genre_set, MAX_BYTES - len(script_json(data).encode()))
+    extent = (
+        f"The page has {'all' if whole else 'the best-known'} {len(films):,} films of {fan.catalogue.label}"
+    )
+    extent += "." if isnan(last_year := table["year"].max()) else f", up to {last_year:.0f}."
+    return data | {"films": films, "extent": extent, "notes": report.notes + [extent] * (not whole)}
 
 
 def script_json(value: Any) -> str:
@@ -91,7 +90,7 @@ def _model(network: TraitModel) -> dict[str, Any]:
     }
 
 
-def _films(fan: Fan, genre_set: np.ndarray) -> tuple[list[list[Any]], bool]:
+def _films(fan: Fan, genre_set: np.ndarray, room: int) -> tuple[list[list[Any]], bool]:
     """The person's own films and then the most rated, while there is room; and whether that is all."""
     films, network = fan.catalogue.films, fan.catalogue.network
     learned, ids, index = network.films, films.table["movie_id"].tolist(), films.index
@@ -102,7 +101,7 @@ def _films(fan: Fan, genre_set: np.ndarray) -> tuple[list[list[Any]], bool]:
         values.astype(float).round(DECIMALS)
         for values in (learned.quality, learned.reliability, learned.strengths)
     )
-    rows, room, wanted = {}, BYTES_OF_FILMS, order[(own | main)[order]].tolist()
+    rows, wanted = {}, order[(own | main)[order]].tolist()
     for film in wanted:
         name, *aliases = title_names(index.titles[film])
         year, has = index.years[film], learned.strengths[film] > 0
@@ -114,7 +113,7 @@ def _films(fan: Fan, genre_set: np.ndarray) -> tuple[list[list[Any]], bool]:
             learned.traits[film, has].tolist(),
             strengths[film, has].tolist(),
         ]
-        room -= len(script_json(row).encode()) + 1 + own[film] * (len(ids[film]) + 16)
+        room -= len(script_json(row).encode()) + 1
         if room < 0 and not own[film]:
             break
         rows[film] = row
