@@ -1,11 +1,14 @@
 """One schema for every source of ratings."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from tastenet.data.characteristics import Characteristics, TagApplications, genres_and_decades
 from tastenet.data.ratings import Ratings, Scale, group_means
@@ -157,22 +160,32 @@ def assemble(
     integers or text, of the same type in all three tables. The characteristics are genres and decades.
     Nothing depends on the order of the rows. facts["dropped"] counts dropped rows by reason.
     """
-    user, users = _number(ratings["user_id"], users)
-    movie, movies = _number(ratings["movie_id"], movies)
+    (user, users), (movie, movies) = _side_by_side(
+        _number, [ratings["user_id"], ratings["movie_id"]], [users, movies]
+    )
     movies = _completed(movies)
-    rating = ratings["rating"].to_numpy(np.float32)
-    times = ratings["timestamp"].to_numpy(np.int64) if "timestamp" in ratings else None
     order = _sort_pairs(user, movie)
 
-    def in_order(column: np.ndarray) -> np.ndarray:
+    def in_order(name: str, kind: type) -> Any:
+        if name not in ratings:
+            return None
+        column = ratings[name].to_numpy(kind)
         return column.copy() if order is None else column.take(order)  # pandas lends its arrays read-only
 
-    rows = Ratings(user, movie, in_order(rating), timestamp=None if times is None else in_order(times))
+    rating, times, given = _side_by_side(
+        in_order, ["rating", "timestamp", "given_holdout"], [np.float32, np.int64, bool]
+    )
+    rows = Ratings(user, movie, rating, timestamp=times)
     kept, rerated, dropped = _settle_repeats(rows)
-    given = in_order(ratings["given_holdout"].to_numpy(bool))[kept] if "given_holdout" in ratings else None
+    given = None if given is None else given[kept]
     scale = scale or Scale(float(ratings["rating"].min()), float(ratings["rating"].max()))
     description = genres_and_decades(movies)
     return Dataset(rows[kept], users, movies, scale, description, given, {"dropped": dropped}, rerated)
+
+
+def _side_by_side(work: Callable, *arguments: list) -> list:
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(work, *arguments))
 
 
 def _completed(movies: pd.DataFrame) -> pd.DataFrame:

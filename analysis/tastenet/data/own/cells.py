@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from tastenet.data.archive import Archive
-from tastenet.data.own.delimited import as_utf8, read_delimited
+from tastenet.data.own.delimited import Text, as_utf8, read_delimited
 from tastenet.data.own.formats import frame_columns, read_json, read_parquet, read_workbook
 from tastenet.data.own.limits import check_size
 from tastenet.data.own.settings import ReadingSettings, setting
@@ -86,13 +87,14 @@ def read_cells(path: Path, settings: ReadingSettings, member: str = "ratings.csv
     check_size(path, "bytes", path.stat().st_size)
     with path.open("rb") as stream:
         start = stream.read(100)
+        mapped = mmap(stream.fileno(), 0, access=ACCESS_READ) if start else start
     for signature, advice in UNREAD_FORMATS.items():
         if re.match(signature, start):
             raise InputError(f"{path} is {advice}.")
     if start.startswith(b"PAR1"):
         return frame_cells(read_parquet(path), path)
     if not start.startswith(b"PK\x03\x04"):
-        return _text_cells(path, path.read_bytes(), settings)
+        return _text_cells(path, mapped, settings)
     archive = Archive(path)
     if "[Content_Types].xml" in archive:
         columns, sheet = read_workbook(path, settings.sheet)
@@ -111,10 +113,10 @@ def read_cells(path: Path, settings: ReadingSettings, member: str = "ratings.csv
         return _text_cells(path, packed.read(), settings)
 
 
-def _text_cells(path: Path, data: bytes, settings: ReadingSettings) -> Cells:
+def _text_cells(path: Path, data: Text, settings: ReadingSettings) -> Cells:
     data, guessed = as_utf8(path, data, settings.encoding)
     if re.match(rb'\s*(\{\s*"|\[\s*[{\[])', data[:100]):
-        return frame_cells(read_json(path, data), path)
+        return frame_cells(read_json(path, data[:]), path)
     cells = _occupied(path, *read_delimited(path, data, settings.separator))
     if guessed:
         cells.note(

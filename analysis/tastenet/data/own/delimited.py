@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
+from mmap import mmap
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,7 @@ from tastenet.data.own.settings import SEPARATORS, setting
 from tastenet.data.own.values import as_text
 from tastenet.errors import InputError
 
+type Text = bytes | mmap  # mapping a large file saves copying it
 # In order of preference: by its own scores the library takes some short UTF-8 for Windows-1252.
 ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 SAMPLE_BYTES = 2**20
@@ -25,14 +27,16 @@ BLOCK_BYTES = 2**23  # also the longest row
 UNIT_SEPARATOR = "\x1f"  # stands in for "::", since Arrow splits on one character
 
 
-def as_utf8(path: object, data: bytes, encoding: str | None) -> tuple[bytes, bool]:
+def as_utf8(path: object, data: Text, encoding: str | None) -> tuple[Text, bool]:
     """The text, and whether it was taken for Windows-1252 because it is not Unicode."""
     guessed = False
     try:
         if encoding:
-            data = data.decode(encoding).encode(errors="replace")
-        elif not data.isascii():
-            readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=np.inf, preemptive_behaviour=False)
+            data = str(data, encoding).encode(errors="replace")
+        elif not _is_ascii(data):
+            readings = from_bytes(
+                data[:], cp_isolation=ENCODINGS, threshold=np.inf, preemptive_behaviour=False
+            )
             best = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding))
             data, guessed = str(best).encode(errors="replace"), best.encoding == "cp1252"
     except ValueError:
@@ -40,15 +44,15 @@ def as_utf8(path: object, data: bytes, encoding: str | None) -> tuple[bytes, boo
             f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             f"If it is a table, set {setting('encoding', 'NAME')}."
         ) from None
-    if 0 in data:
+    if data.find(b"\0") >= 0:
         raise InputError(
             f"{path} has a zero byte, so it is damaged or not text. If it is UTF-16 with no byte-order mark, "
             f"set {setting('encoding', 'utf-16-le')}."
         )
-    return data.removeprefix("\ufeff".encode()), guessed
+    return data[3:] if data[:3] == "\ufeff".encode() else data, guessed
 
 
-def read_delimited(path: object, data: bytes, separator: str | None) -> tuple[list[pa.ChunkedArray], str]:
+def read_delimited(path: object, data: Text, separator: str | None) -> tuple[list[pa.ChunkedArray], str]:
     """Columns of trimmed text, with a row for every line, and the separator."""
     declared = re.match(rb'"?sep=([\t -!#-~])"?(?=[\r\n])', data)  # Excel's hint
     if declared:
@@ -62,7 +66,7 @@ def read_delimited(path: object, data: bytes, separator: str | None) -> tuple[li
     check_size(path, "rows", rows)
     check_size(path, "cells", rows * width)
     columns = _split(path, data, mark, quoted, width)
-    padded = not data.isascii() or any(_in_body(data, letter) for letter in ' \t"\x1a' if letter != mark)
+    padded = not _is_ascii(data) or any(_in_body(data, letter) for letter in ' \t"\x1a' if letter != mark)
     rows = len(columns[0]) if padded else 1
     for place, column in enumerate(columns):
         columns[place] = pa.chunked_array(as_text(column[:rows]).chunks + column[rows:].chunks, pa.string())
@@ -73,22 +77,26 @@ def as_columns(rows: Sequence[Sequence[str]]) -> list[pa.ChunkedArray]:
     return [pa.chunked_array([column], pa.string()) for column in zip_longest(*rows, fillvalue="")]
 
 
-def _in_body(data: bytes, letter: str) -> bool:
+def _is_ascii(data: Text) -> bool:
+    return bool(np.frombuffer(data, np.uint8).max(initial=0) < 128)
+
+
+def _in_body(data: Text, letter: str) -> bool:
     """Most large files have quotes and spaces in their first line alone, and are read faster for it."""
-    return data.find(ord(letter), len(re.split(rb"[\r\n]", data[:SAMPLE_BYTES], maxsplit=1)[0])) >= 0
+    return data.find(letter.encode(), len(re.split(rb"[\r\n]", data[:SAMPLE_BYTES], maxsplit=1)[0])) >= 0
 
 
-def _count(data: bytes, letter: str) -> int:
+def _count(data: Text, letter: str) -> int:
     """Several times faster than bytes.count."""
-    codes = np.frombuffer(data if ord(letter) in data else b"", np.uint8)
+    codes = np.frombuffer(data if data.find(letter.encode()) >= 0 else b"", np.uint8)
     parts = np.array_split(codes, len(codes) >> 18 | 1)
     return sum(int(np.count_nonzero(part == ord(letter))) for part in parts)
 
 
-def _prepared(data: bytes, separator: str) -> tuple[bytes, str, bool]:
+def _prepared(data: Text, separator: str) -> tuple[Text, str, bool]:
     """The text, its one-character separator and whether quotes enclose cells (in .dat files they do not)."""
     if separator == "::":
-        return data.replace(b"::", UNIT_SEPARATOR.encode()), UNIT_SEPARATOR, False
+        return data[:].replace(b"::", UNIT_SEPARATOR.encode()), UNIT_SEPARATOR, False
     if separator == " ":
         return re.sub(rb"(?m)^ +| +(?= |\r?$)", b"", data), " ", True
     if separator != "\t" and f'{separator} "'.encode() in data[:SAMPLE_BYTES]:
@@ -100,10 +108,10 @@ def _rows(text: str, mark: str, quoted: bool) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=mark, quotechar='"' if quoted else None)
 
 
-def _widths(sample: bytes, mark: str, quoted: bool) -> Counter[int]:
+def _widths(sample: Text, mark: str, quoted: bool) -> Counter[int]:
     widths: Counter[int] = Counter()
     try:
-        for row in islice(filter(None, _rows(sample.decode(errors="ignore"), mark, quoted)), SAMPLE_ROWS):
+        for row in islice(filter(None, _rows(str(sample, errors="ignore"), mark, quoted)), SAMPLE_ROWS):
             widths[len(row)] += 1
     except csv.Error:
         pass  # an overlong cell: the rows before it will do
@@ -128,7 +136,7 @@ def _find_separator(sample: bytes) -> str:
     return better[0] if better and likely[0] in "|;" else likely[0]
 
 
-def _split(path: object, data: bytes, mark: str, quoted: bool, width: int) -> list[pa.ChunkedArray]:
+def _split(path: object, data: Text, mark: str, quoted: bool, width: int) -> list[pa.ChunkedArray]:
     """Arrow reads the rows of the usual width. The others are padded and put back in their places."""
     odd: dict[int, str] = {}
 
@@ -140,7 +148,7 @@ def _split(path: object, data: bytes, mark: str, quoted: bool, width: int) -> li
 
     def parse(*, evenly: bool) -> list[pa.ChunkedArray]:
         return pyarrow.csv.read_csv(
-            pa.BufferReader(data if data.endswith(b"\n") else data + b"\n"),
+            pa.BufferReader(data if data[-1:] == b"\n" else data[:] + b"\n"),
             # Only a single thread knows the number of an odd row.
             pyarrow.csv.ReadOptions(column_names=names, use_threads=evenly, block_size=BLOCK_BYTES),
             pyarrow.csv.ParseOptions(
