@@ -10,8 +10,10 @@ import pytest
 from benchmarks import inputs, run, scale, worker
 from benchmarks import synthetic as generator
 
+import releases
+import synthetic
 from tastenet.bundle import ROOT
-from tastenet.data.movielens import read_genome, read_release, read_sample
+from tastenet.data.movielens import read_genome, read_release, read_sample, read_tags
 from tastenet.errors import InputError
 from tastenet.features.labels import Labels
 from tastenet.store import Result
@@ -74,6 +76,23 @@ def test_both_sides_match_the_key_and_a_wrong_answer_does_not(sample_inputs, tmp
     assert score(answer[1:]) == 0
 
 
+def test_the_large_file_is_read_alike_by_both_sides(tmp_path):
+    made_up = inputs.Inputs(synthetic.dataset(n_users=200), Plan({}).trials["sample"], tmp_path, Labels(), 1)
+    score = made_up.write("inspect_parquet", tmp_path)
+    for contender in ("library.inspect_csv", "library.inspect_parquet", "peers.inspect_pandas"):
+        assert score(answer_of(contender, tmp_path)) == 1, contender
+
+
+def test_the_public_network_is_timed_with_the_tags_of_history(tmp_path):
+    (tmp_path / "ml-10m.zip").write_bytes(releases.zipped("ml-10m"))
+    data = read_release(tmp_path / "ml-10m.zip")
+    data = replace(data, description=read_tags(tmp_path / "ml-10m.zip", data, 100, same_users=True))
+    score = inputs.Inputs(data, Plan({}).trials["sample"], tmp_path, Labels(), 1).write("taste_fit", tmp_path)
+    assert (tmp_path / "tags.parquet").exists()
+    assert score(answer_of("library.taste_fit", tmp_path)) > 0.7
+
+
+@pytest.mark.slow
 def test_the_plain_study_a_computes_what_ours_does(sample_inputs, tmp_path):
     sample_inputs.write("study_a", tmp_path)
     ours, plain = (answer_of(f"{side}.study_a", tmp_path) for side in ("ours", "plain_study_a"))

@@ -16,6 +16,9 @@ from tastenet.models.contract import NO_FILM, Problem, best_unseen
 from tastenet.models.list_tuning import climb, likes
 from tastenet.models.pearson import similarities
 from tastenet.models.sparse_top import top_products
+from tastenet.models.traits.fitting import fit_traits
+from tastenet.models.traits.person import Person
+from tastenet.models.traits.settings import TraitSettings
 
 
 def ranking(history, **changes):
@@ -120,3 +123,15 @@ def test_with_one_kind_of_rating_the_recommender_ranks_by_watching():
     history, _ = partition(synthetic.dataset(), Protocol(min_stars=4, binary=True), seed=1)
     lists = (model.predict(ranking(history), model.Settings()) for model in (recommender, watching))
     np.testing.assert_array_equal(*(prediction.values for prediction in lists))
+
+
+def test_the_scored_list_is_the_one_that_a_newcomer_with_those_ratings_gets():
+    history = synthetic.dataset(n_users=150)
+    scored = recommender.predict(ranking(history), recommender.Settings()).values
+    network = fit_traits(history, Labels(), 1, TraitSettings())
+    model = watching.fit_watching(history, Labels(), 1)
+    for user in range(20):
+        own = history.ratings[history.ratings.user == user]
+        chances = Person.of(network, own.movie, own.rating.astype(float)).chances()
+        seen = np.isin(np.arange(history.n_movies), own.movie)
+        np.testing.assert_array_equal(model.rank(seen[None], chances.take, 10)[0], scored[user])

@@ -78,7 +78,7 @@ def correlate(
         for row in range(index.user_starts[user], index.user_starts[user + 1]):
             movie = index.movie[row]
             for place in range(index.movie_starts[movie], index.movie_starts[movie + 1]):
-                other = np.int64(rater[place])
+                other = int(np.int64(rater[place]))
                 if sums[other * LANES] >= min_shared and len(lengths):
                     out[other] = _cosine(sums, other, lengths[user] * lengths[other], min_shared, shrinkage)
                 elif sums[other * LANES] >= min_shared:

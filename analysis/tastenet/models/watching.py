@@ -156,13 +156,13 @@ def _coefficients(model: WatchModel, trial: ListValidation) -> np.ndarray:
     useful = hits.any(axis=1)
     hits, films, terms = hits[useful], films[useful], terms[useful]
     # As in nDCG, a user with many hidden films counts for less than in proportion.
-    hits = hits / np.sqrt(hits.sum(axis=1, keepdims=True))
-    coefficients, totals = np.array(SCORE_ALONE), hits.sum(axis=1, keepdims=True)
+    weights = hits / np.sqrt(hits.sum(axis=1, keepdims=True))
+    coefficients, totals = np.array(SCORE_ALONE), weights.sum(axis=1, keepdims=True)
     for _ in range(NEWTON_STEPS):
         odds = np.exp(terms @ coefficients) * (films != NO_FILM)
         shares = odds / odds.sum(axis=1, keepdims=True)
         gaps = (terms - np.vecmat(shares, terms)[:, None]).reshape(-1, len(coefficients))
-        slope = hits.ravel() @ gaps - PRIOR_PRECISION * (coefficients - SCORE_ALONE)
+        slope = weights.ravel() @ gaps - PRIOR_PRECISION * (coefficients - SCORE_ALONE)
         curvature = gaps.T * (shares * totals).ravel() @ gaps + PRIOR_PRECISION * np.eye(len(coefficients))
         step = np.linalg.solve(curvature, slope)
         coefficients += step / max(1, 2 * np.abs(step).max())  # a long step may overshoot
