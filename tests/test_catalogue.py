@@ -76,6 +76,15 @@ def test_the_first_releases_catalogue_is_retrained_from_its_data_set(desk, monke
     assert desk.data("recommend", "list.txt") == desk.first
 
 
+def test_a_larger_catalogue_is_offered_only_where_it_would_help(desk):
+    desk.write("recent.txt", "Film 1, 5\nA New One (2022), 4\n")
+    assert "latest" not in desk.run("recommend", "recent.txt")[1]
+    shutil.copytree(desk.folder / "results/mine", desk.folder / "results/sample")
+    (desk.folder / "ratings.csv").unlink()  # so that the copy is taken as it is
+    assert "--study latest" in desk.run("recommend", "recent.txt", study="sample")[1]
+    assert "latest" not in desk.run("recommend", "list.txt", study="sample")[1]
+
+
 def test_latest_is_downloaded_and_matches_by_imdb_id(tmp_path):
     desk, archive = fans.Desk(tmp_path), releases.zipped("ml-32m")
     desk.write("imdb.csv", "Const,Your Rating,Title,Title Type,Year\ntt0000503,9,Un autre titre,Film,1950\n")

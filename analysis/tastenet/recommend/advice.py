@@ -19,7 +19,7 @@ LITTLE_SPREAD = 0.5  # in stars
 MANY_UNMATCHED = 0.15
 NAMESAKES = 5  # a title that fits no more films than this is answered for each of them
 SMALLER_STUDIES = ("sample", "reference", "full")
-LATEST = "--study latest has films to 2023, and matches them by IMDb id; it downloads 240 MB once."
+LATEST = "To find more of your films, try --study latest. It has films to 2023, and downloads 239 MB once."
 
 
 @dataclass(frozen=True)

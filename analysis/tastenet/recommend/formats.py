@@ -76,7 +76,9 @@ def report_lines(advice: Advice) -> list[str]:
     for report in advice.reports:
         fan, export = report.fan, report.fan.export
         own = [f"{fan.name}:"] * (len(advice.reports) > 1)
-        for heading, tastes in zip(("You like", "You like less"), _leanings(fan), strict=True):
+        for heading, tastes in zip(
+            ("Your clearest likes", "Your clearest dislikes"), _leanings(fan), strict=True
+        ):
             if clear := [taste.trait for taste in tastes if taste.stated or abs(taste.stars) > taste.spread]:
                 own.append(f"{heading}: {'; '.join(clear)}.")
         if len(export.films):

@@ -5,7 +5,7 @@ from math import floor
 
 from tastenet.models.traits.model import QUALITY
 from tastenet.models.traits.person import FILM_QUALITY
-from tastenet.recommend.fan import Fan, Taste
+from tastenet.recommend.fan import INTERVAL, Fan, Taste
 
 # By the least quality, in stars above the average, that earns the words.
 REPUTATIONS = ((0.4, "Very well liked"), (0.1, "Well liked"), (-0.1, "Rated about average"))
@@ -85,7 +85,8 @@ def _trait_words(taste: Taste) -> str:
     despite = f", though you asked for {asked}" if taste.stated else ""
     if taste.basis == "inferred":
         return f"{name}, which you may {liking}, going by your other tastes{despite}"
-    return f"{name}, which you {'' if abs(taste.stars) > taste.spread else 'seem to '}{liking}{despite}"
+    hedge = "" if abs(taste.stars) > INTERVAL * taste.spread else "seem to "
+    return f"{name}, which you {hedge}{liking}{despite}"
 
 
 def _reputation(fan: Fan, film: int) -> str:

@@ -21,6 +21,7 @@ MAX_BYTES = 2_900_000  # with its script and style, the page stays under 3 MB
 UNMATCHED_SHOWN = 500
 DECIMALS = 5
 SAVED_AS = "my-taste.json"
+CREDIT = "MovieLens is by GroupLens, for non-commercial use (Harper and Konstan 2015, doi:10.1145/2827872)."
 
 
 def page_data(report: Report, wanted: Filter, count: int, study: str) -> dict[str, Any]:
@@ -59,7 +60,8 @@ def page_data(report: Report, wanted: Filter, count: int, study: str) -> dict[st
         f"The page has {'all' if whole else 'the best-known'} {len(films):,} films of {fan.catalogue.label}"
     )
     extent += "." if isnan(last_year := table["year"].max()) else f", up to {last_year:.0f}."
-    return data | {"films": films, "extent": extent, "notes": report.notes + [extent] * (not whole)}
+    notes = report.notes + [extent] * (not whole) + [CREDIT] * ("MovieLens" in fan.catalogue.label)
+    return data | {"films": films, "extent": extent, "notes": notes}
 
 
 def script_json(value: Any) -> str:

@@ -91,6 +91,7 @@ function drawMine() {
   note.textContent = ids.length > MINE_SHOWN ? "Search above for any of the others." : "";
   $("kept").textContent = stored ? "This browser remembers your edits." : "This browser will forget your edits when you leave.";
   $("save").disabled = !belief.ratings.length && !belief.stated.some(Boolean);
+  $("stale").hidden = !DATA.marks.length || !edits.marks.length;
   $("reset").disabled = !edits.marks.length && !edits.stated.length;
 }
 

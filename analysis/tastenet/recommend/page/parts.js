@@ -3,6 +3,7 @@
 
 const STAR_STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 const STATED_WORDS = ["less", "a little less", "as your ratings say", "a little more", "more"];
+const WORTH_EVIDENCE = 3; // points
 // Each half of a taste's bar covers nearly everyone, in the trait on which people differ most.
 const WIDEST_STARS = 2.5 * Math.sqrt(Math.max(...MODEL.prior.variances.slice(FIRST_TRAIT)) * MODEL.prior.noise);
 
@@ -31,18 +32,20 @@ function starButtons(film, stars, onMark) {
   return make("div", { className: "stars", role: "toolbar", ariaLabel: `Rate ${film.title}`, onkeydown }, ...buttons);
 }
 
+/** In a long list, `said` gathers the tastes whose films have been named, so that each is cited once. */
 function reasonList(reasons, said) {
   const items = reasons.map(({ place, points, words, evidence }) => {
     const amount = make("b", { className: side(points) }, `${points < 0 ? "−" : "+"}${Math.abs(points)}`);
-    const films = make("span", { className: "quiet" }, said.has(place) ? "" : evidence);
-    said.add(place);
+    const cite = !said || (Math.abs(points) >= WORTH_EVIDENCE && !said.has(place));
+    const films = make("span", { className: "quiet" }, cite ? evidence : "");
+    if (cite) said?.add(place);
     return make("li", {}, amount, make("span", {}, words, films));
   });
   return make("ul", { className: "reasons" }, ...items);
 }
 
 /** A rated film shows its stars. Any other shows its `verdict`, if it is given one. */
-function filmCard(film, mark, onMark, { verdict, prefix = "", said = new Set() } = {}) {
+function filmCard(film, mark, onMark, { verdict, prefix = "", said } = {}) {
   const rated = typeof mark === "number";
   const facts = [film.genres.join(", "), rated ? `You gave it ${outOfFive(mark)}` : mark && "Seen"];
   if (verdict && !rated && !film.listed) facts.push(`Rough: it has ${plural(film.count, "rating")}`);
@@ -72,7 +75,7 @@ function basisWords(taste) {
 function verdictWords(taste) {
   if (taste.stated) return `You asked for ${STATED_WORDS[Math.round(2 * taste.stated) + 2]}`;
   if (Math.abs(taste.stars) < 0.005) return taste.own.length ? "No lean" : "Not known yet";
-  const hedge = taste.basis === "inferred" ? "may " : Math.abs(taste.stars) > taste.spread ? "" : "seem to ";
+  const hedge = taste.basis === "inferred" ? "may " : taste.clear ? "" : "seem to ";
   return `You ${hedge}like it${taste.stars < 0 ? " less" : ""}`;
 }
 

@@ -8,7 +8,7 @@ const outOfFive = (stars) => `${Math.round(10 * stars) / 10}/5`;
 function readTastes(model, person, ratings, stated) {
   const tastes = model.names.map((trait, k) => {
     const [stars, spread] = [person.weights[FIRST_TRAIT + k], person.spread[FIRST_TRAIT + k]];
-    return { trait, stars, spread, stated: stated[k], own: [] };
+    return { trait, stars, spread, clear: Math.abs(stars) > model.constants.INTERVAL * spread, stated: stated[k], own: [] };
   });
   for (const [film, stars] of ratings) {
     const residual = stars - model.mean - sum(features(film).map(([place, value]) => person.weights[place] * value));
@@ -40,7 +40,7 @@ function traitWords(taste) {
   if (taste.basis === "stated") return `${name}, which you asked for ${asked} of`;
   const despite = taste.stated ? `, though you asked for ${asked}` : "";
   if (taste.basis === "inferred") return `${name}, which you may ${liking}, going by your other tastes${despite}`;
-  return `${name}, which you ${Math.abs(taste.stars) > taste.spread ? "" : "seem to "}${liking}${despite}`;
+  return `${name}, which you ${taste.clear ? "" : "seem to "}${liking}${despite}`;
 }
 
 function reputation(model, person, film) {
