@@ -18,5 +18,6 @@ format:
     margin: {x: 2.4cm, y: 2.3cm}
     fontsize: 10.5pt
     linestretch: 1.08
+    font-paths: [fonts]
     citeproc: true
     include-in-header: style.typ

@@ -66,7 +66,30 @@ NAMES = {
     "original": "Reading of study A’s table",
     "metadata": "Genres and decades",
     "standings": "Best and worst films",
-    "taste_reading": "Traits and tastes",
+    "taste_reading": "Exported networks",
+}
+MEANINGS = {
+    "majority": "Always the commoner answer",
+    "movie_mean": "How well the film is rated",
+    "movie_mean_lean": "That, and how often the user likes things",
+    "network": "A table over a few labels",
+    "tag_profiles": "The user’s ratings of films with its labels",
+    "similar_films": "The user’s ratings of the five most similar",
+    "explainable_boosting": "A learned curve for each input",
+    "named_network": "The taste network, with nothing inferred",
+    "taste_network": "Quality, and tastes for named traits",
+    "bayesian_factors": "Unnamed numbers for each user and film",
+    "boosting": "Decision trees on top of the factor model",
+    "global_mean": "The same guess for everything",
+    "baseline": "The two means, less the overall one",
+    "biases": "The same, cautious where ratings are few",
+    "user_knn_centred": "The ratings of similar users",
+    "item_knn": "The films most like the user’s own",
+    "popularity": "The films that most users like",
+    "hybrid": "Similar users, rules and a random forest",
+    "als": "Unnamed numbers, from who liked what",
+    "ease": "A regression of each film on the others",
+    "recommender": "What the user would choose, and then like",
 }
 WITH_ARTICLE = {
     "majority", "movie_mean", "network_learned", "taste_network", "global_mean", "bayesian_factors", "hybrid",
@@ -103,6 +126,10 @@ class Nouns:
     users: str = "users"
     item: str = "film"
     items: str = "films"
+
+    def named(self, title: str) -> str:
+        """A title in quotation marks, or a bare id with its noun: "lecturer 827"."""
+        return f"{self.item} {title}" if title.isdecimal() else f"“{title}”"
 
     def reworded(self, text: str) -> str:
         """One of our own names or messages, which speak of users and films, in this study's words."""

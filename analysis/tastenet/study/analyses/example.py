@@ -88,6 +88,9 @@ def run(trial: Trial, settings: StrictSettings) -> Example:
     )
 
 
-def _both_ways(why: Reasons) -> tuple[float, float]:
+def _both_ways(why: Reasons) -> tuple[bool, float, float]:
+    """A figure adds the reasons one by one, so those whose running total stays a chance come first."""
     effects = why.effects[why.traits != FILM_QUALITY]
-    return min(effects.clip(0).sum(), -effects.clip(max=0).sum()), np.abs(effects).sum()
+    with_quality = why.chance - effects.sum()
+    is_a_chance = with_quality >= 0 and with_quality + effects.clip(0).sum() <= 1
+    return is_a_chance, min(effects.clip(0).sum(), -effects.clip(max=0).sum()), np.abs(effects).sum()

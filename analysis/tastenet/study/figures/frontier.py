@@ -1,5 +1,7 @@
 """Accuracy against the number of reasons, and against what a newcomer has told the model."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -48,7 +50,8 @@ def _frontier(trial: TrialResults, found: Frontier, width: float = PANEL_WIDTH) 
     ours = points[(points["model"] == "taste_network") & ~points["whole"]]
     floor = ours.loc[ours["reasons"] > 0, "value"].min() - 6
     for model in (name for name in [*MARKS, *LINES] if name in set(points["model"])):
-        rows, style = points[points["model"] == model], {"color": colour_of(model), "label": name_of(model)}
+        rows = points[points["model"] == model]
+        style: dict[str, Any] = {"color": colour_of(model), "label": name_of(model)}
         if model in LINES:
             weight = 1 if model in BLACK_BOXES else 1.3
             axes.axhline(rows["value"].iloc[0], linestyle=LINES[model], linewidth=weight, **style)

@@ -5,6 +5,7 @@ phone shows them one above another at their full size.
 """
 
 import io
+import re
 import textwrap
 import unicodedata
 import warnings
@@ -69,6 +70,8 @@ def colour_of(model: str) -> str:
 def short(text: str, width: int = 28, lines: int = 1) -> str:
     """Wraps or cuts a label from the data, which may be of any length and in any script."""
     text = "".join(mark if mark.isprintable() else " " for mark in str(text))
+    if any(len(word) > width for word in text.split()):
+        text = re.sub(r"(?<=[:_/|])(?=\w)", " ", text)  # a better place to break than the middle of a word
     room = width * len(text) // max(1, columns(text))
     parts = textwrap.wrap(text, max(1, room))
     if len(parts) <= lines:

@@ -24,8 +24,6 @@ def run_quarto(*arguments: str, folder: Path | None = None) -> subprocess.Comple
     activation = Path(quarto).parents[1] / "etc/conda/activate.d/quarto.sh"
     if activation.exists():
         variables |= dict(re.findall(r"export (\w+)=(.*)", activation.read_text(encoding="utf-8")))
-    # Typst takes any glyph that its own fonts lack, such as a Japanese title's, from the environment's.
-    variables.setdefault("TYPST_FONT_PATHS", str(Path(sys.prefix, "fonts")))
     return subprocess.run(
         [quarto, *arguments], cwd=folder, env=variables, capture_output=True, text=True, errors="replace"
     )

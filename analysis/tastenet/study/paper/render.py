@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tastenet.errors import InputError
 from tastenet.store import staged
+from tastenet.study.paper.fonts import gather_fonts
 from tastenet.study.paper.manuscript import Manuscript
 from tastenet.study.paper.quarto import run_quarto
 from tastenet.study.results import Results
@@ -30,6 +31,8 @@ def render(report: Path, results: Results, figures: Path, target: Path, threads:
         shutil.copytree(report / "assets", work, copy_function=shutil.copyfile)
         for file, text in {**drawings, "paper.qmd": source}.items():
             (work / file).write_text(text, encoding="utf-8")
+        if name == "typst":
+            gather_fonts(source + "".join(drawings.values()), work / "fonts")
         run = run_quarto("render", "paper.qmd", "--to", name, folder=work)
         if run.returncode:
             raise InputError(f"Quarto could not make {FORMATS[name]}:\n{run.stderr[-2000:]}")

@@ -101,10 +101,7 @@ def _widths(columns: list[tuple[str, ...]]) -> list[int]:
         3 + min(LONGEST_WORD, max(len(word) for cell in column for word in _unbroken(cell)))
         for column in columns
     ]
-    wanted = [
-        max(0, max(len(column[0]) // 2, *map(len, column[1:]), 0) + 3 - low)
-        for column, low in zip(columns, least, strict=True)
-    ]
+    wanted = [max(0, max(map(len, column)) + 3 - low) for column, low in zip(columns, least, strict=True)]
     share = min(1, max(0, TABLE_WIDTH - sum(least)) / max(1, sum(wanted)))
     return [low + round(more * share) for low, more in zip(least, wanted, strict=True)]
 

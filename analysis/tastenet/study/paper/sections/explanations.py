@@ -101,6 +101,8 @@ class Shuffling:
             else "So this data does not show that the gain needs the right traits."
         )
         self.false_labels_help = found.relearned.gain.sign > 0
+        kept = found.relearned.gain.value / found.real.gain.value if found.real.gain.sign > 0 else None
+        self.kept = percent(kept, 0) if kept else ""
 
 
 class Deleting:

@@ -16,10 +16,10 @@ class WorkedExample:
         trial, found = worked_example(results)
         nouns = results.nouns
         self.label, self.film, self.candidates = trial.label, found.film, found.candidates
+        self.named = nouns.named(found.film)
         self.rated = counted(found.ratings, nouns.item, nouns.items)
         self.base, self.chance = percent(found.base, 0), percent(found.chance, 0)
         self.outcome = "a like" if found.liked else "a dislike"
-        self.right = found.liked == (found.chance > 0.5)
         self.moves = [
             (reason.trait, move) for reason, move in zip(found.reasons, whole_points(found), strict=True)
         ]
@@ -27,9 +27,9 @@ class WorkedExample:
         self.traits = " ".join(
             f"{opening} {listing(named)}."
             for opening, side in (
-                ("It gains from their taste for", 1),
-                ("It loses from their distaste for", -1),
-                ("It hardly moves for", 0),
+                ("They have a taste for", 1),
+                ("They have a distaste for", -1),
+                ("They are indifferent to", 0),
             )
             if (named := [_trait(trait, move) for trait, move in self.moves if trait and _sign(move) == side])
         )

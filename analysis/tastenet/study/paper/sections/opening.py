@@ -10,7 +10,6 @@ from tastenet.study.analyses.truth import Truth
 from tastenet.study.paper import wording
 from tastenet.study.paper.claims import Verdict
 from tastenet.study.paper.replication import judge_claims, tally, tested
-from tastenet.study.paper.sections.explanations import needs_true_traits
 from tastenet.study.paper.sections.price import OTHER_DOMAINS, answer, main_prices, price_range
 from tastenet.study.prices import prices
 from tastenet.study.results import Results
@@ -50,11 +49,11 @@ def share_in_words(part: int, whole: int) -> str:
 
 
 def _tests(results: Results) -> str:
-    """Each statement holds on every data set that had the test."""
+    """The share is the lowest of any data set."""
     sentences = []
     placebos = [found for _, found in results.all_found(Placebo)]
-    if placebos and all(map(needs_true_traits, placebos)):
-        sentences.append("Shuffling the traits among films removes most of their benefit.")
+    if any(found.relearned.gain.sign > 0 for found in placebos):
+        sentences.append("Accuracy cannot show that the traits are true, since false ones can be fitted too.")
     if shares := [found.stated.share.value for _, found in results.all_found(Truth)]:
         least = f"{'at least ' * (len(shares) > 1)}{math.floor(100 * min(shares))}%"
         sentences.append(f"Where people had judged a film’s traits, they agreed with {least} of ours.")

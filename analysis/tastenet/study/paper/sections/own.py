@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import pandas as pd
 
 from tastenet.errors import LeftOut
 from tastenet.evaluation.bootstrap import DRAWS, Estimate
+from tastenet.evaluation.scores import Scores
+from tastenet.study.analyses.placebo import Placebo
 from tastenet.study.analyses.standings import Standings
-from tastenet.study.names import BASELINES, BLACK_BOXES, READABLE_RIVALS, in_prose
+from tastenet.study.names import BASELINES, BLACK_BOXES, MEANINGS, READABLE_RIVALS, Nouns, in_prose
 from tastenet.study.paper import wording
 from tastenet.study.paper.markup import count, counted, interval, listing, number, percent, quoted
 from tastenet.study.paper.sections.network import Traits
@@ -17,6 +20,7 @@ from tastenet.study.paper.sections.scoring import added_models, by_metric
 from tastenet.study.paper.tables import Table
 from tastenet.study.prices import OURS
 from tastenet.study.results import Results, TrialResults
+from tastenet.study.traits import showcase
 
 SHOWN = 10
 RATING_MODELS = ("global_mean", "baseline", "biases", "user_knn_centred", "item_knn", "bayesian_factors")
@@ -32,9 +36,12 @@ def _main_trial(results: Results, task: str) -> TrialResults:
     return planned[0]
 
 
-def _named(results: Results, title: str) -> str:
-    """A bare id is no name: "lecturer 827"."""
-    return f"{results.nouns.item} {title}" if title.isdecimal() else quoted(title)
+def _explained(name: str, scores: Scores, models: list[str], metrics: tuple[str, str], nouns: Nouns) -> Table:
+    """With what each model predicts from, and the best on the first metric in bold."""
+    table = by_metric(name, scores, models, metrics, nouns, bold=scores.best(metrics[0], models))
+    meanings = [nouns.reworded(MEANINGS.get(model, "Your own")) for model in models if model in scores]
+    rows = [[title, meaning, *values] for (title, *values), meaning in zip(table.rows, meanings, strict=True)]
+    return replace(table, header=["Model", "What it uses", *table.header[1:]], rows=rows)
 
 
 class BestAndWorst:
@@ -43,7 +50,7 @@ class BestAndWorst:
         nouns, items = results.nouns, found.items
         self.items, self.shares = items.rename(columns={"value": "adjusted"}), found.shares
         shown, item = min(SHOWN, max(1, len(items) // 2)), nouns.reworded("Film")
-        first, last = (_named(results, items["item"].iloc[end]) for end in (0, -1))
+        first, last = (nouns.named(items["item"].iloc[end]) for end in (0, -1))
         if found.shares is None:
             rows = [[row["item"], count(row["ratings"])] for row in items.head(2 * SHOWN).to_dict("records")]
             self.best = Table("most-chosen", [item, nouns.reworded("Users")], rows)
@@ -53,7 +60,7 @@ class BestAndWorst:
         header = [item, "Adjusted rating", "Plain mean", "Ratings"]
         self.best = Table("best", header, _rows(items.head(shown)))
         self.worst = Table("worst", header, _rows(items[::-1].head(shown)))
-        self.mean = number(found.mean, 2)
+        self.rest = 1 - round(found.shares.items, 2) - round(found.shares.users, 2)
         average = items["value"].mean()
         self.average = number(average, 2)
         self.above, self.below = int((items["low"] > average).sum()), int((items["high"] < average).sum())
@@ -83,7 +90,7 @@ class Likes:
         scores = trial.scores("preference")
         models = [*BASELINES, *READABLE_RIVALS, OURS, *BLACK_BOXES, *added_models(results, "preference")]
         best, baseline = scores.best("accuracy", models), scores.best("accuracy", list(BASELINES))
-        self.scores = by_metric("likes", scores, models, ("accuracy", "auc"), nouns, bold=best)
+        self.scores = _explained("likes", scores, models, ("accuracy", "auc"), nouns)
         self.rows, self.given = counted(scores.n, "rating"), trial.protocol["split"] == "given"
         self.holdout, self.least_ratings = trial.protocol["holdout"], trial.protocol["min_user_ratings"]
         self.margin = number(results.plan["labels"]["band"] * trial.scale.star, 2)
@@ -104,7 +111,6 @@ class Likes:
             )
         )
         self.personal = self.price = ""
-        self.taste_helps = OURS in scores and scores.advantage(OURS, baseline, "accuracy") > 0
         if OURS in scores:
             self.personal = nouns.reworded(
                 f"The taste network, which explains its predictions, {against(OURS, baseline)}, "
@@ -120,7 +126,7 @@ class Ratings:
         scores = _main_trial(results, "rating").scores("rating")
         models = [*RATING_MODELS, *added_models(results, "rating")]
         best = scores.best("rmse", models)
-        self.scores = by_metric("ratings", scores, models, ("rmse", "mae"), results.nouns, bold=best)
+        self.scores = _explained("ratings", scores, models, ("rmse", "mae"), results.nouns)
         self.finding = results.nouns.reworded(
             f"The closest predictions of a rating come from {in_prose(best)}, and miss by "
             f"{number(scores.get(best, 'mae').value, 2)} on average."
@@ -128,6 +134,8 @@ class Ratings:
         if best != "global_mean" and "global_mean" in scores:
             error = number(scores.get("global_mean", "mae").value, 2)
             self.finding += f" Always guessing the overall mean misses by {error}."
+            if scores.advantage(best, "global_mean", "mae") <= 0:
+                self.finding += " The difference may be chance."
 
 
 class Lists:
@@ -138,7 +146,7 @@ class Lists:
         self.high = number(trial.scale.from_stars(results.plan["labels"]["like"]), 1)
         models = [*LIST_MODELS, *added_models(results, "ranking")]
         best = scores.best(metric, models)
-        self.scores = by_metric("lists", scores, models, (metric, "coverage"), nouns, bold=best)
+        self.scores = _explained("lists", scores, models, (metric, "coverage"), nouns)
         self.finding = f"No model makes better lists than simply offering the most popular {nouns.items}."
         if best != "popularity" and "popularity" in scores:
             clearly = "clearly" if scores.advantage(best, "popularity", metric) > 0 else "not clearly"
@@ -151,13 +159,15 @@ class Lists:
 class OwnTraits(Traits):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
-        self.helps = Likes(results).taste_helps
+        placebo = showcase(results).find(Placebo)
+        self.helps = placebo is not None and placebo.real.gain.sign > 0
+        self.gain = wording.effect_on_accuracy(placebo.real.gain) if placebo else ""
         self.finding = (
             f"The model describes the {results.nouns.items} by {counted(len(self.traits), 'trait')}."
         )
         if not self.helps:
             self.finding += (
-                " They do not clearly improve its predictions, so they are no evidence that tastes differ."
+                " They are not shown to improve its predictions, so they are no finding about taste."
             )
         elif self.together:
             self.finding += f" The tastes that go together most are those for {self.together}."
@@ -175,6 +185,7 @@ class Reading:
         self.columns = [
             f"{quoted(name)} as the {roles.get(role, role)}" for role, name in facts["columns"].items()
         ]
+        self.layout = facts["layout"]
         self.notes = [nouns.reworded(note) for note in facts["notes"]]
         dropped: dict[str, int] = facts["dropped"]
         self.dropped = Table(
@@ -206,4 +217,4 @@ class Summary:
         rows = sum(results.data("own").facts["dropped"].values())
         self.dropped = f"{counted(rows, 'row')} {'was' if rows == 1 else 'were'} dropped"
         self.gaps = bool(reading.built.left_out)
-        self.has_page = bool(results.first(f"preference/{OURS}"))
+        self.has_page = reading.low < reading.high

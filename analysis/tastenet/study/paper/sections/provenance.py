@@ -8,7 +8,7 @@ import pandas as pd
 
 from tastenet.bundle import ROOT
 from tastenet.study.names import name_of
-from tastenet.study.paper.markup import capital, listing
+from tastenet.study.paper.markup import capital, listing, quoted
 from tastenet.study.results import Results, TrialResults
 
 TASKS = {
@@ -19,6 +19,7 @@ TASKS = {
     "like_no3": "high ratings",
     "ranking": "lists",
 }
+NOT_IN_THE_REPORT = ("network_reported", "original", "taste_reading")
 SPLITS = {
     "temporal": "the test on later ratings",
     "random_matched": "the twin of the test on later ratings",
@@ -62,21 +63,23 @@ def left_out(results: Results) -> list[str]:
         for reason, what in _gaps(trial).items():
             by_reason.setdefault(reason, []).append(what + where)
     return [
-        results.nouns.reworded(f"{capital(listing(dict.fromkeys(what)))}: {reason}.")
+        results.nouns.reworded(f"{capital(reason)}, so we left out {listing(dict.fromkeys(what))}.")
         for reason, what in by_reason.items()
     ]
 
 
 def _gaps(trial: TrialResults) -> dict[str, str]:
     """What each reason cost this trial. A task that lost every model is named in place of them."""
-    names: dict[str, list[str]] = {}
+    tasks: dict[str, list[str]] = {}
+    steps: dict[str, list[str]] = {}
     for path in trial.spec["steps"]:
         group, _, name = path.partition("/")
+        if trial.study.plan["own"] and name in NOT_IN_THE_REPORT:
+            continue
         if group in (*TASKS, "analyses") and (reason := trial.step(path).left_out):
-            whole_task = group in TASKS and not trial.step(f"scores/{group}")
-            title = trial.study.nouns.reworded(name_of(name))
-            names.setdefault(reason, []).append(
-                f"the prediction of {TASKS[group]}" if whole_task else f"“{title}”"
-            )
+            if group in TASKS and not trial.step(f"scores/{group}"):
+                tasks.setdefault(reason, []).append(f"the prediction of {TASKS[group]}")
+            else:
+                steps.setdefault(reason, []).append(quoted(trial.study.nouns.reworded(name_of(name))))
     whole = SPLITS.get(trial.protocol["split"]) if not any(map(trial.scores, TASKS)) else None
-    return {reason: whole or listing(dict.fromkeys(what)) for reason, what in names.items()}
+    return {reason: whole or listing(dict.fromkeys(what)) for reason, what in (steps | tasks).items()}
