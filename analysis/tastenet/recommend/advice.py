@@ -17,7 +17,7 @@ from tastenet.recommend.self_check import LEAST_TESTED, SelfCheck, self_check
 FEW_RATINGS = 10
 LITTLE_SPREAD = 0.5  # in stars
 MANY_UNMATCHED = 0.15
-NAMESAKES = 5  # a title that fits no more films than this is answered for each of them
+NAMESAKES = 10  # a title that fits no more films than this is answered for each of them
 SMALLER_STUDIES = ("sample", "reference", "full")
 LATEST = "To find more of your films, try --study latest. It has films to 2023, and downloads 239 MB once."
 
@@ -53,8 +53,8 @@ class Advice:
 def recommendations(fans: Sequence[Fan], films: Sequence[int], study: str, count: int, rank: str) -> Advice:
     remarks = []
     if len(films) < count:
-        how_many = f"Only {len(films)} unseen film{' passes' if len(films) == 1 else 's pass'}"
-        remarks.append(f"{how_many if films else 'No unseen film passes'} the filters.")
+        how_many = f"Only {len(films)} unseen film{' qualifies' if len(films) == 1 else 's qualify'}"
+        remarks.append(f"{how_many if films else 'No unseen film qualifies'}.")
         remarks += ["With --rank watch, films that few people have rated can appear too."] * (rank == "taste")
     if films and rank == "watch":
         remarks.append("Films are in order of how likely you are to watch and like them.")

@@ -104,7 +104,7 @@ function orderTastes() {
     .sort((one, other) => clarity(belief.tastes[other]) - clarity(belief.tastes[one]));
   const shown = allTastes || query ? fitting : fitting.slice(0, Math.max(TASTES_SHOWN, belief.stated.filter(Boolean).length));
   $("taste-rows").replaceChildren(...shown.map((trait) => tasteRows[trait].element));
-  $("tastes-note").textContent = fitting.length ? "" : "No taste has that name.";
+  $("tastes-note").textContent = fitting.length ? "" : query ? "No taste has that name." : "This catalogue has no traits.";
   $("all-tastes").hidden = Boolean(query) || fitting.length <= TASTES_SHOWN;
   $("all-tastes").textContent = allTastes ? "Show fewer" : `Show all ${fitting.length} tastes`;
 }
