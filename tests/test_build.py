@@ -37,7 +37,7 @@ def built(tmp_path_factory):
     ratings.to_csv(project.folder / OWN["ratings"], index=False)
     movies.to_csv(project.folder / "films.csv", index=False)
     shutil.copy(ROOT / "docs/examples/shrunk_mean.py", project.folder)
-    project.build()
+    assert "fork()" not in project.build()  # Python warns if the worker has started a thread
     project.results, project.sentinels = project.folder / "results/mine", (ratings["rating"] == -1).sum()
     return project
 

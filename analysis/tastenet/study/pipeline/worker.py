@@ -32,6 +32,8 @@ from tastenet.imports import imported_names
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+# Importing Arrow would start a thread, and only a process with one thread is safe to fork.
+NO_ARROW_THREAD = {"JE_ARROW_MALLOC_CONF": "background_thread:false"}
 SHARED_FROM_JOBS = 3
 NEVER_SHARED = {"sentence_transformers", "transformers", "torch"}  # hundreds of MB, for a job or two
 DONE, FAILED = b"0", b"1"
@@ -64,7 +66,7 @@ class Worker:
                 [sys.executable, "-P", "-m", __name__, *modules],
                 stdin=theirs.fileno(),
                 pass_fds=held,
-                env=os.environ | ONE_THREAD,
+                env=os.environ | ONE_THREAD | NO_ARROW_THREAD,
             )
         atexit.register(process.kill)
         return self._channel
