@@ -40,11 +40,23 @@ def film_network(person: Person, film: int) -> Network:
     table = np.stack([np.interp(appeal, grid, point) for point in np.eye(len(grid))], axis=-1)
     levels = tuple(f"level {level + 1}" for level in range(len(grid)))
     nodes.append(Node("appeal", levels, tuple(range(len(names), len(nodes))), table))
-    # The model's chance already allows for uncertain tastes. Given the tastes, the curve is steeper.
     variance = (slopes * deviations) @ links.covariance @ (slopes * deviations)
-    like = sigmoid(grid / np.sqrt(max(1 - np.pi * variance / 8, 0.1)))
+    chances = Network(tuple(nodes), len(names)).posteriors[(-1,) * len(names)]
+    like = _like_curve(grid, chances, variance, person.explain(film).chance)
     nodes.append(Node("like", ("dislike", "like"), (len(nodes) - 1,), np.column_stack([1 - like, like])))
     return Network(tuple(nodes), len(names))
+
+
+def _like_curve(grid: np.ndarray, chances: np.ndarray, variance: float, overall: float) -> np.ndarray:
+    """The chance of a like at each appeal, whose own `chances` and `variance` are given.
+
+    The model's chance, `overall`, already allows for uncertain tastes, so the curve for known tastes is
+    steeper. It is shifted by the little that makes its mean that chance.
+    """
+    from scipy.optimize import brentq
+
+    steep = grid / np.sqrt(max(1 - np.pi * variance / 8, 0.25))
+    return sigmoid(steep + brentq(lambda shift: chances @ sigmoid(steep + shift) - overall, -100, 100))
 
 
 def _taste_node(name: str, links: np.ndarray, variance: float) -> Node:

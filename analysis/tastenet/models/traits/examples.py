@@ -1,26 +1,28 @@
-"""Traits named by their examples, for catalogues with too few labels: groups of films with one audience."""
+"""Traits named by their examples, for catalogues with too few labels: groups of like films."""
 
 import numpy as np
 
 from tastenet.data.dataset import Dataset
 from tastenet.data.titles import display_title
-from tastenet.models.traits.likeness import unit_rows
+from tastenet.models.traits.likeness import Likeness, unit_rows
 
 MAX_GROUPS = 24
 FILMS_A_GROUP = 12
 LEAST_RATINGS = 5
-LEAST_COSINE = 0.4
+LEAST_COSINE, SECOND_COSINE = 0.4, 0.6  # with the centre of a film's nearest group, and of any other
 ROUNDS = 10
+AUDIENCE_WEIGHT = 0.6  # beside taste
 
 
-def example_traits(history: Dataset, audience: np.ndarray) -> tuple[list[str], np.ndarray]:
+def example_traits(history: Dataset, likeness: Likeness) -> tuple[list[str], np.ndarray]:
     """Names such as "like Alien and The Terminator", and each film's relevance to them.
 
     The groups come from spherical k-means. It starts from well-known films that lie far apart.
     """
     counts = history.movie_counts
-    films = np.flatnonzero((counts >= LEAST_RATINGS) & audience.any(axis=1))
-    points, fame = audience[films], np.sqrt(counts[films])
+    places = unit_rows(np.hstack([unit_rows(likeness.taste), AUDIENCE_WEIGHT * likeness.audience]))
+    films = np.flatnonzero((counts >= LEAST_RATINGS) & places.any(axis=1))
+    points, fame = places[films], np.sqrt(counts[films])
     size = min(MAX_GROUPS, len(films) // FILMS_A_GROUP)
     if size < 2:
         return [], np.zeros((history.n_movies, 0), np.float32)
@@ -35,7 +37,7 @@ def example_traits(history: Dataset, audience: np.ndarray) -> tuple[list[str], n
     cosine = points @ centres.T
     groups = np.flatnonzero((members & (cosine.T >= LEAST_COSINE)).sum(axis=1) >= 2)
     relevance = np.zeros((history.n_movies, len(groups)), np.float32)
-    relevance[films] = (cosine * (cosine >= LEAST_COSINE))[:, groups]
+    relevance[films] = (cosine * (cosine >= np.where(members.T, LEAST_COSINE, SECOND_COSINE)))[:, groups]
     names = []
     for column, group in enumerate(groups):
         typical = members[group] * relevance[films, column] ** 3 * fame

@@ -55,7 +55,7 @@ def groundwork(history: Dataset, seed: int, settings: TraitSettings) -> Groundwo
     if history.characteristics.kind == "tags":
         labels = checked_and_inferred(labels, panel, likeness, settings)
     if settings.infer and labels.relevance.any(axis=0).sum() <= FEW_LABELS:
-        labels = labels.with_examples(*example_traits(panel, likeness.audience))
+        labels = labels.with_examples(*example_traits(panel, likeness))
     shares = history.movie_counts / len(history.ratings)
     chosen = telling_labels(labels.relevance, likeness.taste, shares, settings.traits)
     return Groundwork(panel, hidden, labels.columns(chosen), likeness)

@@ -21,7 +21,7 @@ WELL_TAGGED = 20  # a label's rate is its chance of being among this many tags o
 TAG_DIRECTIONS = 24
 PENALTY = 2.0
 LEAST_AUC = 0.8  # a label must be found this well before it is inferred or, if unlisted, used
-LEAST_FILMS, LEAST_TO_INFER = 8, 20  # tagged films that a label needs to be checked, and to be inferred
+LEAST_FILMS, LEAST_TO_INFER = 8, 25  # tagged films that a label needs to be checked, and to be inferred
 LEAST_RATINGS = 20  # with fewer, a film's likeness to others is mostly noise
 # A tag stands if (its relevance, its rate over the label's mean rate) reach both numbers of a pair.
 SUPPORT = ((0.0, 1.0), (0.85, 0.4))

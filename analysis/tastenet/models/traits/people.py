@@ -22,6 +22,7 @@ NOISE_ROWS = 8  # ...how much their ratings scatter
 LEAN_ROWS = 20  # ...their shares of likes and dislikes
 MEAN_ROWS = 3  # ...their mean
 STATED_SIZE = 2.0  # "more" moves a taste by this many of its standard deviations between people
+LEAST_STATED = 0.35  # in stars: a smaller move would not show in a list
 PROBIT_TO_LOGIT = 1.7
 
 
@@ -120,9 +121,7 @@ def read_people(
         spread[batch.people] = np.sqrt(batch.covariance.diagonal(0, 1, 2) * batch.noise[:, None])
         future[batch.people] = model.mean + np.vecdot(batch.weights, prior.usual + batch.watched)
         if stated is not None:
-            weights[batch.people, FIRST_TRAIT:] += _stated_moves(
-                prior, stated[batch.people], batch.covariance
-            )
+            weights[batch.people, FIRST_TRAIT:] += _stated_moves(prior, stated[batch.people], batch)
         if covariances is not None:
             covariances[batch.people] = batch.covariance * batch.noise[:, None, None]
     person = np.repeat(np.arange(len(counts)), counts)
@@ -145,13 +144,18 @@ def read_people(
     return People(weights, spread, centre, habits, base, slope)
 
 
-def _stated_moves(prior: Prior, stated: np.ndarray, covariance: np.ndarray) -> np.ndarray:
-    """People × traits. A statement moves its own taste from what the ratings say, and those akin to it
-    as far as the ratings leave them open. Spreading it over the whole map would move unrelated films."""
+def _stated_moves(prior: Prior, stated: np.ndarray, batch: Batch) -> np.ndarray:
+    """People × traits. A statement sets aside ratings that say the opposite, and moves its own taste.
+
+    It moves those akin to it as far as the ratings leave them open. Spreading it over the whole map
+    would move unrelated films.
+    """
     variance = prior.taste_map.covariance.diagonal()[FIRST_TRAIT:]
-    still_open = covariance.diagonal(0, 1, 2)[:, FIRST_TRAIT:] / variance
-    amounts = np.where(stated != 0, stated, (stated @ prior.kinship).clip(-1, 1) * still_open)
-    return amounts * STATED_SIZE * np.sqrt(variance * prior.noise)
+    step = STATED_SIZE * np.sqrt(variance * prior.noise)
+    contrary = np.maximum(-np.sign(stated) * batch.weights[:, FIRST_TRAIT:], 0)
+    still_open = batch.covariance.diagonal(0, 1, 2)[:, FIRST_TRAIT:] / variance
+    akin = (stated @ prior.kinship).clip(-1, 1) * still_open * step
+    return np.where(stated != 0, stated * (np.maximum(step, LEAST_STATED) + contrary), akin)
 
 
 def class_shares(

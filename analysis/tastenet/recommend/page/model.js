@@ -57,12 +57,16 @@ function posterior(model, ratings) {
 }
 
 /** A statement, from -1 to 1, moves its own taste, and those akin to it as far as the ratings leave them open. */
-function statedMoves({ prior, constants }, stated, covariance) {
+function statedMoves({ prior, constants }, stated, weights, covariance) {
   return stated.map((own, trait) => {
     const place = FIRST_TRAIT + trait;
+    const step = constants.STATED_SIZE * Math.sqrt(prior.variances[place] * prior.noise);
+    if (own) {
+      const contrary = Math.max(-Math.sign(own) * weights[place], 0);
+      return own * (Math.max(step, constants.LEAST_STATED) + contrary);
+    }
     const akin = Math.max(-1, Math.min(1, dot(stated, prior.kinship[trait])));
-    const amount = own || (akin * covariance[place][place]) / prior.variances[place];
-    return amount * constants.STATED_SIZE * Math.sqrt(prior.variances[place] * prior.noise);
+    return ((akin * covariance[place][place]) / prior.variances[place]) * step;
   });
 }
 
@@ -96,7 +100,7 @@ function classShares(model, stars, centre, centreSpread) {
 function readPerson(model, ratings, stated) {
   const { TO_COME, MEAN_ROWS } = model.constants;
   const fitted = posterior(model, ratings);
-  const moves = statedMoves(model, stated, fitted.covariance);
+  const moves = statedMoves(model, stated, fitted.weights, fitted.covariance);
   const weights = fitted.weights.map((weight, place) => weight + (moves[place - FIRST_TRAIT] ?? 0));
   const stars = ratings.map(([, value]) => value);
   const future = model.mean + dot(fitted.weights, model.prior.usual) + dot(fitted.weights, fitted.watched);

@@ -1,0 +1,156 @@
+"""What the taste network learns and may say, on made-up ratings whose truth is known."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import synthetic
+from tastenet.data.characteristics import TagApplications
+from tastenet.data.dataset import assemble
+from tastenet.data.ratings import Scale
+from tastenet.features.labels import Labels
+from tastenet.models.traits.batches import padded_batches
+from tastenet.models.traits.fitting import fit_traits, people_of
+from tastenet.models.traits.lexicon import may_describe
+from tastenet.models.traits.people import WATCHING_ROWS, log_odds
+from tastenet.models.traits.person import Person
+from tastenet.models.traits.selection import sparse_strengths
+from tastenet.models.traits.settings import TraitSettings
+from tastenet.models.traits.taste_map import TasteMap
+from tastenet.models.traits.vocabulary import given_labels
+
+
+def fitted(data, **settings):
+    return fit_traits(data, Labels(), 1, TraitSettings(**settings))
+
+
+def tagged(data, tags):
+    """Three people put each tag on each of its films."""
+    rows = [(-1, film, tagger, tag) for tag, films in tags.items() for film in films for tagger in "abc"]
+    table = pd.DataFrame(rows, columns=["user", "movie", "tagger", "tag"])
+    return replace(data, description=TagApplications(table, data.n_movies, 100))
+
+
+@pytest.fixture(scope="module")
+def data():
+    return synthetic.dataset(n_users=150, n_movies=300, density=0.4)
+
+
+@pytest.fixture(scope="module")
+def model(data):
+    return fitted(data)
+
+
+def test_moods_are_inferred_facts_are_not_and_junk_is_never_said(data):
+    horror = np.flatnonzero(data.movies["genres"].str.contains("Horror"))
+    some, others = horror[::3], np.setdiff1d(np.arange(data.n_movies), horror)
+    junk = dict.fromkeys(["dvd", "seen more than once", "imdb top 250", "masterpiece"], some)
+    tags = {"creepy": some, "zombies": some, "Tom Cruise": some, "1970s": some, "owned": others, **junk}
+    said = fitted(tagged(data, tags)).trait_table()
+    inferred = said[said["inferred"]]
+    assert set(inferred["trait"]) == {"creepy"}
+    assert len(inferred) > 15
+    assert inferred["movie"].isin(horror).mean() > 0.9
+    assert said.loc[said["trait"].isin(["zombies", "tom cruise"]), "movie"].isin(some).all()
+    assert not said["trait"].isin([*junk, "owned"]).any()
+    assert (data.movies["year"][said.query("trait == '1970s'")["movie"]] // 10 == 197).all()
+    assert not fitted(tagged(data, tags), infer=False).trait_table()["inferred"].any()
+
+
+def test_one_meaning_is_one_trait_spelt_as_in_the_data(data):
+    data = replace(data, movies=data.movies.replace({"genres": "Western"}, "Children's", regex=True))
+    labels = given_labels(tagged(data, {"kids": [0], "science fiction": [1], "noir": [2], "neo-noir": [3]}))
+    assert {"Children's", "Sci-Fi", "noir"} <= set(labels.names)
+    assert not {"kids", "science fiction", "neo-noir"} & set(labels.names)
+    assert labels.relevance[[2, 3], labels.names.index("noir")].all()
+
+
+@pytest.mark.parametrize(
+    ("tag", "describes"),
+    [
+        ("to-read", False),
+        ("my favourites", False),
+        ("Oscar (Best Actor)", False),
+        ("dragons", True),
+        ("swing", True),
+    ],
+)
+def test_rules_sort_tags_that_no_list_names(tag, describes):
+    assert may_describe(tag) == describes
+
+
+def test_people_differ_on_the_planted_genres_and_not_on_decades(model):
+    spread = dict(zip(model.names, model.prior.taste_map.covariance.diagonal()[2:], strict=True))
+    assert min(spread[genre] for genre in synthetic.GENRES) > max(
+        spread[f"{year}s"] for year in (1970, 1980, 1990)
+    )
+
+
+def test_with_no_labels_traits_are_named_by_examples_and_find_the_audiences():
+    rng = np.random.default_rng(0)
+    fan, kind = rng.integers(3, size=(200, 1)), np.arange(90) % 3
+    user, film = np.nonzero(rng.random((200, 90)) < np.where(fan == kind, 0.7, 0.15))
+    stars = (2.6 + 1.4 * (fan[user, 0] == kind[film]) + rng.normal(0, 0.6, len(user))).round().clip(1, 5)
+    data = assemble(pd.DataFrame({"user_id": user, "movie_id": film, "rating": stars}), scale=Scale(1, 5))
+    model = fitted(data)
+    assert all(model.by_example)
+    assert all(name.startswith("like ") for name in model.names)
+    user, film = np.indices((200, 90)).reshape(2, -1)
+    assert (
+        (log_odds(model, people_of(model, data), user, film) > 0) == (fan[user, 0] == kind[film])
+    ).mean() > 0.9
+    assert fitted(data, infer=False).names == []
+
+
+@pytest.mark.parametrize("count", [0, 1, 3, 60])
+def test_tastes_are_the_textbook_posterior(data, model, count):
+    own, prior = data.ratings[:count], model.prior
+    person, rows = Person.of(model, own.movie, own.rating), model.design[own.movie]
+    expected = (
+        prior.weights + (rows.sum(axis=0) - count * prior.usual) / (count + WATCHING_ROWS) @ prior.watching
+    )
+    weighted = rows.T * model.films.reliability[own.movie]
+    precision = weighted @ rows + prior.taste_map.precision
+    mean = np.linalg.solve(
+        precision, weighted @ (own.rating.astype(float) - model.mean) + prior.taste_map.precision @ expected
+    )
+    assert person.people.weights[0] == pytest.approx(mean)
+    scaled = person.spread**2 / np.linalg.inv(precision).diagonal()[2:]
+    assert scaled == pytest.approx(scaled[0])
+
+
+def test_two_ratings_do_not_fix_the_mean(model):
+    """Two fives would otherwise put a like out of reach."""
+    best = np.argsort(-model.films.quality)[:2]
+    person = Person.of(model, best, [5, 5])
+    assert person.people.centre[0] < 4.5
+    assert abs(person.chances().mean() - Person.of(model, [], []).chances().mean()) < 0.15
+
+
+def test_any_scale_gives_the_same_chances(data, model):
+    doubled = replace(data, ratings=replace(data.ratings, rating=2 * data.ratings.rating), scale=Scale(2, 10))
+    ours, theirs = (
+        log_odds(each, people_of(each, rows), data.ratings.user, data.ratings.movie)
+        for each, rows in ((model, data), (fitted(doubled), doubled))
+    )
+    assert ours == pytest.approx(theirs, abs=1e-3)
+
+
+def test_the_map_recovers_a_chain_and_keeps_to_its_links():
+    chain = 0.8 ** np.abs(np.subtract.outer(np.arange(6), np.arange(6)))
+    assert TasteMap.fit(chain, 5).covariance == pytest.approx(chain)
+    assert np.count_nonzero(TasteMap.fit(chain, 1).links, axis=1).max() == 1
+
+
+def test_a_film_keeps_its_most_useful_allowed_strengths():
+    target, allowed = np.array([[-1.0, 2, -3, 0.5, 1, 9]]), np.array([[True, True, True, True, False]])
+    assert sparse_strengths(np.eye(6)[None], target, allowed, 2).tolist() == [[-1, 2, 0, 0, 1, 0]]
+
+
+def test_batches_hold_every_row_once():
+    counts = np.random.default_rng(0).integers(0, 50, 300)
+    batches = list(padded_batches(counts, 100))
+    assert sorted(np.concatenate([groups for groups, _, _ in batches])) == list(range(300))
+    assert sorted(np.concatenate([rows[real] for _, rows, real in batches])) == list(range(counts.sum()))
