@@ -46,17 +46,17 @@ def test_a_larger_rmse_is_a_larger_error():
 @pytest.mark.parametrize(
     ("gaps", "answer", "words"),
     [
-        ([0.4, 1.3], "A little accuracy", "is 0.4 to 1.3 points more accurate"),
-        ([0.4, 1.3, 1.9], "Usually a little accuracy", "is 0.4 to 1.9 points more accurate"),
-        ([3.0], "Some accuracy", "is 3.0 points more accurate"),
+        ([0.4, 1.3], "It costs a little accuracy", "is 0.4 to 1.3 points more accurate"),
+        ([0.4, 1.3, 1.9], "It usually costs a little accuracy", "is 0.4 to 1.9 points more accurate"),
+        ([3.0], "It costs some accuracy", "is 3.0 points more accurate"),
         (
             [0.1],
-            "Nothing that we could measure",
+            "It costs nothing that we could measure",
             "is not clearly more accurate (its lead is at most 0.3 points)",
         ),
-        ([0.0, 1.0], "A little accuracy", "is up to 1.0 points more accurate"),
-        ([-0.5, 1.0], "A little accuracy", "ranges from 0.5 points less accurate to 1.0 more"),
-        ([-0.5], "Nothing that we could measure", "is 0.5 points less accurate"),
+        ([0.0, 1.0], "It costs a little accuracy", "is up to 1.0 points more accurate"),
+        ([-0.5, 1.0], "It costs a little accuracy", "ranges from 0.5 points less accurate to 1.0 more"),
+        ([-0.5], "It costs nothing that we could measure", "is 0.5 points less accurate"),
     ],
 )
 def test_the_answer_follows_the_dearest_data_set(gaps, answer, words):

@@ -7,6 +7,7 @@ from tastenet.errors import LeftOut
 from tastenet.evaluation.bootstrap import Estimate
 from tastenet.study.names import BASELINES, BLACK_BOXES, READABLE_RIVALS
 from tastenet.study.paper.seeds import over_seeds
+from tastenet.study.paper.wording import NO_DIFFERENCE
 from tastenet.study.results import Results, TrialResults
 
 OURS = "taste_network"
@@ -73,7 +74,14 @@ def prices(results: Results) -> list[Price]:
     found = []
     for trial in results.having(f"preference/{OURS}", "scores/preference"):
         accuracies = Accuracies(trial)
-        box, rival = accuracies.best(BLACK_BOXES), accuracies.best([*BASELINES, *READABLE_RIVALS])
+        # Where there is nothing to infer, the network on given labels only is this very model.
+        others = [
+            model
+            for model in (*BASELINES, *READABLE_RIVALS)
+            if model in accuracies
+            and not (model == "named_network" and accuracies.difference(OURS, model) == NO_DIFFERENCE)
+        ]
+        box, rival = accuracies.best(BLACK_BOXES), accuracies.best(others)
         if box and rival and trial.protocol["split"] in ("random", "given"):
             price, lead = accuracies.difference(box, OURS), accuracies.difference(OURS, rival)
             found.append(Price(trial, _place(trial), accuracies, box, price, rival, lead))

@@ -15,6 +15,7 @@ from tastenet.study.analyses.trial import Trial
 
 NEEDS = ("preference/taste_network",)
 FILMS, CANDIDATES = 30, 100
+CONFIDENT = 0.75
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Example(Stored):
 
 
 def run(trial: Trial, settings: StrictSettings) -> Example:
-    """Of some random likes and dislikes of much-rated films, the one whose traits most pull both ways."""
+    """Of some random likes and dislikes of much-rated films, a confident one whose traits pull both ways."""
     model, history = TraitModel.from_result(trial.needs[NEEDS[0]]), trial.history
     label = trial.labels.of("preference", history, trial.holdout)
     scored = np.flatnonzero(label != UNLABELLED)
@@ -88,9 +89,14 @@ def run(trial: Trial, settings: StrictSettings) -> Example:
     )
 
 
-def _both_ways(why: Reasons) -> tuple[bool, float, float]:
+def _both_ways(why: Reasons) -> tuple[bool, bool, float, float]:
     """A figure adds the reasons one by one, so those whose running total stays a chance come first."""
     effects = why.effects[why.traits != FILM_QUALITY]
     with_quality = why.chance - effects.sum()
     is_a_chance = with_quality >= 0 and with_quality + effects.clip(0).sum() <= 1
-    return is_a_chance, min(effects.clip(0).sum(), -effects.clip(max=0).sum()), np.abs(effects).sum()
+    return (
+        is_a_chance,
+        why.chance >= CONFIDENT,
+        min(effects.clip(0).sum(), -effects.clip(max=0).sum()),
+        np.abs(effects).sum(),
+    )

@@ -14,7 +14,7 @@ from tastenet.study.traits import whole_points, worked_example
 
 def example(results: Results) -> list[Axes]:
     _, found = worked_example(results)
-    height = 1.0 + 0.2 * (len(found.reasons) + 2)
+    height = max(2.1, 1.0 + 0.2 * (len(found.reasons) + 2))
     return [_steps(found, results.nouns, height), _graph(found, height)]
 
 
@@ -47,8 +47,8 @@ def _graph(found: Example, height: float) -> Axes:
     arrow(axes, node(axes, 0.84, 0.1, "Use of\nthe scale", OURS), outcome)
     arrow(axes, node(axes, 0.55, 0.93, "Quality", OURS, align="right"), appeal)
     tastes = {}
-    for trait, row in zip(traits, np.linspace(0.68, 0.06, max(len(traits), 4)), strict=False):
-        tastes[trait] = node(axes, 0.55, row, short(trait, 19), OURS, hidden=True, align="right")
+    for trait, row in zip(traits, np.linspace(0.66, 0.06, max(len(traits), 4)), strict=False):
+        tastes[trait] = node(axes, 0.55, row, short(trait, 19, 2), OURS, hidden=True, align="right")
         arrow(axes, tastes[trait], appeal)
     if traits:
         axes.text(0.55, 0.79, "Taste for", ha="right", va="center", size=7, style="italic")

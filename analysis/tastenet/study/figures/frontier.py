@@ -47,8 +47,8 @@ def _frontier(trial: TrialResults, found: Frontier, width: float = PANEL_WIDTH) 
     points = _in_per_cent(found.points)
     counts = sorted(points.loc[~points["whole"], "reasons"].unique())
     axes.set_xticks(range(len(counts) + 1), [*(f"{count:g}" for count in counts), "all"])
-    ours = points[(points["model"] == "taste_network") & ~points["whole"]]
-    floor = ours.loc[ours["reasons"] > 0, "value"].min() - 6
+    whole = points[points["whole"]].set_index("model")["value"]
+    floor = whole.drop("network", errors="ignore").min() - 2.5
     for model in (name for name in [*MARKS, *LINES] if name in set(points["model"])):
         rows = points[points["model"] == model]
         style: dict[str, Any] = {"color": colour_of(model), "label": name_of(model)}
@@ -56,15 +56,25 @@ def _frontier(trial: TrialResults, found: Frontier, width: float = PANEL_WIDTH) 
             weight = 1 if model in BLACK_BOXES else 1.3
             axes.axhline(rows["value"].iloc[0], linestyle=LINES[model], linewidth=weight, **style)
             continue
+        if model == "network" and whole[model] < floor + 0.3:
+            # Far below the rest, it would squeeze them together, so it waits at the edge with its score.
+            axes.annotate(
+                f"{whole[model]:.1f} ↓",
+                (len(counts), floor + 0.4),
+                (-6, 0),
+                textcoords="offset points",
+                ha="right",
+                va="center",
+            )
+            rows = rows.assign(value=floor + 0.4)
         places = [
-            len(counts) if whole else counts.index(count)
-            for whole, count in rows[["whole", "reasons"]].to_numpy()
+            len(counts) if is_whole else counts.index(count)
+            for is_whole, count in rows[["whole", "reasons"]].to_numpy()
         ]
         if model == "taste_network":
             axes.fill_between(places, rows["low"], rows["high"], color=OURS, alpha=0.25, linewidth=0)
         weight = 1.8 if model == "taste_network" else 0.8 * (len(rows) > 1)
         axes.plot(places, rows["value"], marker=MARKS[model], linewidth=weight, zorder=2 + weight, **style)
-        floor = min(floor, rows["value"].iloc[-1] - 1)
     axes.set_ylim(floor)
     return axes
 
@@ -82,7 +92,7 @@ def newcomers(results: Results) -> list[Axes]:
         label = f"From {found.statements} stated tastes"
         axes.axhline(100 * found.stated.value, color=NEUTRAL, linestyle="--", linewidth=1, label=label)
         axes.legend(loc="upper left", borderaxespad=0)
-        axes.margins(y=0.15)
+        axes.margins(y=0.25)
         panels.append(axes)
     return panels
 

@@ -13,6 +13,7 @@ from tastenet.study.traits import catalogue
 
 CELL_WIDTH, CELL_HEIGHT = 1.05, 0.5  # inches
 STARTS = 12
+DETOUR = 4  # the extra cost of a link along a row or a column, which passes behind other traits
 
 
 def taste_map(results: Results, width: float = PAGE_WIDTH) -> list[Axes]:
@@ -24,11 +25,10 @@ def taste_map(results: Results, width: float = PAGE_WIDTH) -> list[Axes]:
     across = int(width / CELL_WIDTH)
     down = max(2, -(-round(1.35 * len(names)) // across))
     cells = (np.indices((across, down)).reshape(2, -1).T + 0.5) / [across, down]
-    size = np.array([width, down * CELL_HEIGHT])
-    weights = np.where(links["correlation"] > 0, links["correlation"], 0.05)
-    places = cells[arrange(cells * size, ends, weights)]
+    weights = np.where(links["correlation"] > 0, links["correlation"], 0.15)
+    places = cells[arrange(cells * [across, down], ends, weights)]
 
-    axes = blank_panel(size[1] + 0.3, width=width)
+    axes = blank_panel(down * CELL_HEIGHT + 0.3, width=width)
     frame = {"boxstyle": "round,pad=0.25", "fc": "#E3F0F7", "ec": OURS, "lw": 0.6}
     boxes = [
         axes.text(x, y, short(name, 16, 2), ha="center", va="center", size=7, bbox=frame, zorder=5)
@@ -62,7 +62,9 @@ def taste_map_on_a_phone(results: Results) -> list[Axes]:
 
 def arrange(cells: np.ndarray, ends: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """A cell for each node, such that heavy links are short: the best of several searches by swaps."""
-    distance = np.square(cells[:, None] - cells).sum(axis=-1)
+    steps = np.abs(cells[:, None] - cells).round()
+    behind_others = (steps.min(axis=-1) == 0) & (steps.max(axis=-1) > 1)
+    distance = np.square(steps).sum(axis=-1) + DETOUR * behind_others
     pull = np.zeros_like(distance)
     np.add.at(pull, tuple(ends.T), weights)
     pull += pull.T

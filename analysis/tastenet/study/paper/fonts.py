@@ -1,6 +1,5 @@
 """The fonts that Typst needs beyond its own, for the figures and for titles in other scripts."""
 
-import shutil
 import sys
 from importlib.resources import files
 from pathlib import Path
@@ -10,6 +9,7 @@ INSTALLED = Path(sys.prefix, "fonts")  # by environment.yml; without them Typst 
 CJK, EMOJI = INSTALLED / "NotoSansCJKjp-VF.ttf", INSTALLED / "NotoColorEmoji.ttf"
 OF_FIGURES = ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSans-Oblique.ttf")
 REGULAR = 400
+FIRST_OTHER_LETTER = "\u0530"  # Latin, Greek and Cyrillic come before it
 
 
 def gather_fonts(text: str, folder: Path) -> None:
@@ -17,8 +17,11 @@ def gather_fonts(text: str, folder: Path) -> None:
     for name in OF_FIGURES:
         (folder / name).write_bytes((files("matplotlib") / "mpl-data/fonts/ttf" / name).read_bytes())
     wide = {mark for mark in set(text) if east_asian_width(mark) in "WFH"}
-    if wide and EMOJI.exists():
-        shutil.copyfile(EMOJI, folder / EMOJI.name)
+    others = [EMOJI] * (bool(wide) and EMOJI.exists())
+    if any(mark.isalpha() and mark >= FIRST_OTHER_LETTER for mark in set(text) - wide):
+        others += INSTALLED.glob("NotoSans*-Regular.ttf")
+    for font in others:
+        (folder / font.name).symlink_to(font)
     if wide and CJK.exists():
         _fixed_weight(CJK, "".join(wide), folder / "cjk.ttf")
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from tastenet.evaluation.bootstrap import Estimate
 from tastenet.study.paper.markup import listing, number
 
+NO_DIFFERENCE = Estimate(0, 0, 0)  # in the data and in every resample
+
 
 def by_sign(difference: Estimate, above: str, below: str, unclear: str) -> str:
     """One of three wordings, as the interval lies above zero, below it or across it."""
@@ -25,7 +27,7 @@ def in_points(share: float) -> str:
 
 def accuracy_against(difference: Estimate, rival: str) -> str:
     """ "is 2.3 points less accurate than the film mean"."""
-    if difference == Estimate(0, 0, 0):
+    if difference == NO_DIFFERENCE:
         return f"is exactly as accurate as {rival}"
     return by_sign(
         difference,

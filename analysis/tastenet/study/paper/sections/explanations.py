@@ -56,7 +56,6 @@ class Tests:
             return [
                 [name, *(NO_VALUE if each is None else measure(each) for each in found)]
                 for name, measure in measures.items()
-                if any(each is not None for each in found)
             ]
 
         table = rows(Placebo, {
@@ -77,7 +76,8 @@ class Tests:
         table += rows(
             Newcomers, {"Gain from stated tastes (points)": lambda found: points(found.stated_gain)}
         )
-        self.table = Table("tests", ["Test", *(trial.heading for trial in trials)], table)
+        measured = [row for row in table if set(row[1:]) != {NO_VALUE}]
+        self.table = Table("tests", ["Test", *(trial.heading for trial in trials)], measured)
         self.label, self.several = showcase(results).label, len(trials) > 1
 
 

@@ -20,6 +20,8 @@ class WorkedExample:
         self.rated = counted(found.ratings, nouns.item, nouns.items)
         self.base, self.chance = percent(found.base, 0), percent(found.chance, 0)
         self.outcome = "a like" if found.liked else "a dislike"
+        if found.liked != (found.chance > 0.5):
+            self.outcome += ", so this is one of its misses"
         self.moves = [
             (reason.trait, move) for reason, move in zip(found.reasons, whole_points(found), strict=True)
         ]

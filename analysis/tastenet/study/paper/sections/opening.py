@@ -55,6 +55,6 @@ def _tests(results: Results) -> str:
     if any(found.relearned.gain.sign > 0 for found in placebos):
         sentences.append("Accuracy cannot show that the traits are true, since false ones can be fitted too.")
     if shares := [found.stated.share.value for _, found in results.all_found(Truth)]:
-        least = f"{'at least ' * (len(shares) > 1)}{math.floor(100 * min(shares))}%"
+        least = f"at least {math.floor(100 * min(shares))}%" if len(shares) > 1 else f"{shares[0]:.0%}"
         sentences.append(f"Where people had judged a film’s traits, they agreed with {least} of ours.")
     return " ".join(sentences)

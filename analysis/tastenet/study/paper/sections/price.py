@@ -29,12 +29,16 @@ def answer(found: Sequence[Price]) -> str:
     """The answer to "What does it cost?", with no number in it."""
     dearest = max(each.price.high for each in found)
     if not any(each.price.sign > 0 for each in found):
-        return "Nothing that we could measure" if dearest < SMALL else "We could not measure a clear cost"
+        return (
+            "It costs nothing that we could measure"
+            if dearest < SMALL
+            else "We could not measure a clear cost"
+        )
     if dearest < SMALL:
-        return "A little accuracy"
+        return "It costs a little accuracy"
     if sum(each.price.high < SMALL for each in found) > len(found) / 2:
-        return "Usually a little accuracy"
-    return "Some accuracy"
+        return "It usually costs a little accuracy"
+    return "It costs some accuracy"
 
 
 def price_range(found: Sequence[Price]) -> str:
