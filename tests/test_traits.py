@@ -45,7 +45,7 @@ def model(data):
 
 def test_moods_are_inferred_facts_are_not_and_junk_is_never_said(data):
     horror = np.flatnonzero(data.movies["genres"].str.contains("Horror"))
-    some, others = horror[::3], np.setdiff1d(np.arange(data.n_movies), horror)
+    some, others = horror[::2], np.setdiff1d(np.arange(data.n_movies), horror)
     junk = dict.fromkeys(["dvd", "seen more than once", "imdb top 250", "masterpiece"], some)
     tags = {"creepy": some, "zombies": some, "Tom Cruise": some, "1970s": some, "owned": others, **junk}
     said = fitted(tagged(data, tags)).trait_table()

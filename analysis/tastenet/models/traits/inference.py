@@ -11,6 +11,7 @@ import numpy as np
 
 from tastenet.data.characteristics import genre_flags
 from tastenet.data.dataset import Dataset
+from tastenet.models.traits.lexicon import INFERABLE
 from tastenet.models.traits.likeness import Likeness
 from tastenet.models.traits.people import sigmoid
 from tastenet.models.traits.settings import TraitSettings
@@ -22,6 +23,7 @@ TAG_DIRECTIONS = 24
 PENALTY = 2.0
 LEAST_AUC = 0.8  # a label must be found this well before it is inferred or, if unlisted, used
 LEAST_FILMS, LEAST_TO_INFER = 8, 25  # tagged films that a label needs to be checked, and to be inferred
+THEME_FACTOR = 2.5  # how many times a mood's least rate a theme needs
 LEAST_RATINGS = 20  # with fewer, a film's likeness to others is mostly noise
 # A tag stands if (its relevance, its rate over the label's mean rate) reach both numbers of a pair.
 SUPPORT = ((0.0, 1.0), (0.85, 0.4))
@@ -53,13 +55,12 @@ def checked_and_inferred(
     )
     kept = given & (stands | ~labels.tagged)
     relevance = np.where(labels.tagged, 0.7 + 0.3 * labels.relevance, labels.relevance) * kept
+    least_rate = settings.least_rate * np.where(labels.sorts == "themes", THEME_FACTOR, 1)
     # The more tags a film has, the more it means that this one is not among them.
     rate /= np.sqrt(np.maximum(tags / WELL_TAGGED, 1), dtype=np.float32)[:, None]
-    inferred = (
-        ~given & (rate >= np.maximum(settings.least_rate, settings.least_lift * usual)) & settings.infer
-    )
+    inferred = ~given & (rate >= np.maximum(least_rate, settings.least_lift * usual)) & settings.infer
     findable &= given[known].sum(axis=0) >= LEAST_TO_INFER
-    inferred &= findable & (labels.sorts == "moods") & (history.movie_counts >= LEAST_RATINGS)[:, None]
+    inferred &= findable & np.isin(labels.sorts, INFERABLE) & (history.movie_counts >= LEAST_RATINGS)[:, None]
     relevance[inferred] = 0.8 * rate[inferred] ** 0.25
     return replace(labels, relevance=relevance, tagged=labels.tagged & kept, inferred=inferred)
 
@@ -68,7 +69,7 @@ def _film_features(history: Dataset, likeness: Likeness) -> np.ndarray:
     length = (
         np.sqrt(np.average((likeness.taste**2).sum(axis=1), weights=np.sqrt(history.movie_counts))) + 1e-9
     )
-    parts = [2 * likeness.audience, 2 * likeness.taste / length, genre_flags(history.movies).to_numpy(float)]
+    parts = [likeness.audience, 2.5 * likeness.taste / length, genre_flags(history.movies).to_numpy(float)]
     return np.hstack(parts, dtype=np.float32)
 
 

@@ -14,8 +14,9 @@ import numpy as np
 
 from tastenet.errors import InputError
 
-Sort = Literal["moods", "subjects", "names", "unlisted"]
-LISTED: tuple[Sort, ...] = ("moods", "subjects", "names")
+Sort = Literal["moods", "themes", "subjects", "names", "unlisted"]
+LISTED: tuple[Sort, ...] = ("moods", "themes", "subjects", "names")
+INFERABLE: tuple[Sort, ...] = ("moods", "themes")
 
 
 @dataclass(frozen=True)

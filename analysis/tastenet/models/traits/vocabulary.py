@@ -11,7 +11,7 @@ from tastenet.models.traits.lexicon import Meaning, Sort, may_describe, meaning_
 NOT_GENRES = {"imax"}  # MovieLens lists this way of showing a film among the genres
 MAX_TAGS = 200  # tags that the lexicon does not list make up this number, if its own fall short
 # The least score at which a label counts as given. A genome's scores are themselves estimates.
-GENOME_FROM: dict[Sort, float] = {"moods": 0.75, "subjects": 0.8, "names": 0.95}
+GENOME_FROM: dict[Sort, float] = {"moods": 0.75, "themes": 0.75, "subjects": 0.8, "names": 0.95}
 OWN_FROM = 0.5
 
 

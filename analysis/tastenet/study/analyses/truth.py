@@ -10,7 +10,7 @@ from tastenet.errors import InputError, LeftOut
 from tastenet.evaluation.bootstrap import Bootstrap, Estimate
 from tastenet.models.taste_network import STEP, FittedNetwork
 from tastenet.models.traits.fitting import fit_traits
-from tastenet.models.traits.lexicon import meaning_of, spelling_key
+from tastenet.models.traits.lexicon import INFERABLE, meaning_of, spelling_key
 from tastenet.models.traits.model import TraitModel
 from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.vocabulary import given_labels
@@ -63,7 +63,7 @@ class JudgedEdits:
 class Truth(Stored):
     """Of the network's `statements` (film, trait), agreement with all that were judged (`stated`), with
     those that the data gave (`tagged`) and with those `inferred`. `any_pair` is that with every judged pair
-    of these films and traits, stated or not. `invented_facts` counts statements of anything but a mood that
+    of these films and traits, stated or not. `invented_facts` counts statements of facts, as opposed to moods and themes, that
     the data does not give the film.
     """
 
@@ -123,7 +123,7 @@ def read_judgements(path: Path, movie_ids: pd.Series) -> pd.DataFrame:
 def _invented_facts(trial: Trial, fitted: FittedNetwork) -> int:
     given = given_labels(trial.history)
     examples = np.compress(fitted.model.by_example, fitted.model.names)
-    facts = fitted.traits[[meaning_of(name).sort != "moods" for name in fitted.traits["trait"]]]
+    facts = fitted.traits[[meaning_of(name).sort not in INFERABLE for name in fitted.traits["trait"]]]
     facts = facts[~facts["trait"].isin(examples)]
     column = pd.Index(given.names).get_indexer(facts["trait"])
     return int(((column < 0) | (given.relevance[facts["movie"], column] == 0)).sum())
