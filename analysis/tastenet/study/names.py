@@ -23,9 +23,10 @@ NAMES = {
     "similar_films": "Similar films",
     "boosting": "Boosted trees",
     "global_mean": "Overall mean",
-    "baseline": "User and film means",
+    "baseline": "Baseline predictor",
     "item_knn": "Film neighbours",
     "als": "ALS",
+    "taste_list": "Taste network",
     "myfm": "myFM",
     "cmfrec": "cmfrec",
     "bayesian_factors": "Factor model",
@@ -81,7 +82,7 @@ MEANINGS = {
     "bayesian_factors": "Unnamed numbers for each user and film",
     "boosting": "Decision trees on top of the factor model",
     "global_mean": "The same guess for everything",
-    "baseline": "The two means, less the overall one",
+    "baseline": "The user’s mean and the film’s",
     "biases": "The same, cautious where ratings are few",
     "user_knn_centred": "The ratings of similar users",
     "item_knn": "The films most like the user’s own",
@@ -93,7 +94,7 @@ MEANINGS = {
 }
 WITH_ARTICLE = {
     "majority", "movie_mean", "network_learned", "taste_network", "global_mean", "bayesian_factors", "hybrid",
-    "decision_tree", "random_forest", "recommender",
+    "baseline", "decision_tree", "random_forest", "recommender",
 }  # fmt: skip
 PROSE = {
     "movie_mean_lean": "the film mean with the user’s habits",

@@ -106,7 +106,7 @@ def biases(results: Results) -> list[Axes]:
 def residuals(results: Results) -> list[Axes]:
     trial, found = results.first_found(Residuals)
     axes = panel(
-        2.1, "Where the baseline misses", xlabel="Predicted rating", ylabel="Rating minus prediction"
+        2.1, "Where the predictor misses", xlabel="Predicted rating", ylabel="Rating minus prediction"
     )
     x, y, cells = found.x, found.y, found.cells
     squares = [
@@ -123,9 +123,7 @@ def residuals(results: Results) -> list[Axes]:
 
 
 def _sentinels(found: Sentinels) -> Axes:
-    axes = panel(
-        2.1, "Codes of −1 taken as ratings", xlabel="Ratings replaced by −1 (%)", ylabel="Baseline’s RMSE"
-    )
+    axes = panel(2.1, "Codes of −1 taken as ratings", xlabel="Ratings replaced by −1 (%)", ylabel="RMSE")
     table = found.scores[found.scores["model"] == "baseline"]
     patterns = {"spread": ("From all users", "-"), "concentrated": (f"From {found.users:.0%} of users", "--")}
     for pattern, (label, line) in patterns.items():

@@ -16,7 +16,7 @@ from tastenet.study.analyses.survey import Survey
 from tastenet.study.names import name_of
 from tastenet.study.paper import wording
 from tastenet.study.paper.markup import counted, interval, listing, number
-from tastenet.study.paper.sections.scoring import by_metric, by_trial
+from tastenet.study.paper.sections.scoring import added_models, by_metric, by_trial
 from tastenet.study.paper.tables import Table
 from tastenet.study.results import Results, TrialResults
 
@@ -63,7 +63,7 @@ class Neighbours:
             wording.by_place(
                 (
                     wording.error_against(
-                        each.scores("rating").difference(model, "baseline", "rmse"), "the baseline"
+                        each.scores("rating").difference(model, "baseline", "rmse"), "the baseline predictor"
                     ),
                     each.label,
                 )
@@ -131,7 +131,7 @@ class Listing:
         self.scores = by_metric("hybrid", scores, LISTS, (self.metric, "coverage", "novelty"), results.nouns)
         self.removals = listing(
             f"removing the {part} "
-            + wording.effect_on(scores.difference(f"hybrid_no_{part}", "hybrid", self.metric), "it")
+            + wording.effect_on(scores.difference(f"hybrid_no_{part}", "hybrid", self.metric), "the score")
             for part in ("forest", "neighbours", "rules")
         )
         lists = found.lists if (found := trial.find(HybridLists)) else {}
@@ -188,13 +188,29 @@ class OtherTasks:
                     gap = interval(scores.difference(ours, rival, metric), sign=True)
                     values = [number(estimate.value) for estimate in estimates]
                     rows.append(
-                        [f"{trial.heading}, {name_of(metric)}", values[0], name_of(rival), values[1], gap]
+                        [f"{name_of(metric)}, {trial.heading}", values[0], name_of(rival), values[1], gap]
                     )
         if not rows:
             raise LeftOut("no other task was run")
         self.scores = Table(
-            "other-tasks", ["Data and score", "Ours", "Strongest rival", "Its score", "Difference"], rows
+            "other-tasks", ["Score and data", "Ours", "Strongest rival", "Its score", "Difference"], rows
         )
+
+
+class ShippedLists:
+    def __init__(self, results: Results) -> None:
+        trial, scores = _scored(results, "ranking", "taste_list", "recommender")
+        self.label, metrics = trial.label, (results.list_metric, "coverage", "novelty")
+        models = (
+            "popularity",
+            "item_knn",
+            "als",
+            "ease",
+            "recommender",
+            "taste_list",
+            *added_models(results, "ranking"),
+        )
+        self.scores = by_metric("lists", scores, models, metrics, results.nouns)
 
 
 def is_rival(model: str) -> bool:

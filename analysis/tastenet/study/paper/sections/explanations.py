@@ -11,7 +11,6 @@ from tastenet.study.analyses.frontier import Frontier
 from tastenet.study.analyses.newcomers import Newcomers
 from tastenet.study.analyses.placebo import Placebo
 from tastenet.study.analyses.stability import Stability
-from tastenet.study.analyses.taste_reading import Exports
 from tastenet.study.analyses.truth import Agreement, Truth
 from tastenet.study.paper import wording
 from tastenet.study.paper.markup import NO_VALUE, count, counted, number, percent, percents, points, quoted
@@ -191,9 +190,3 @@ class Joining:
             fall = wording.in_points(found.curve["step"].min())
             return f"It clearly falls at one step or more, by up to {fall}."
         return "It dips on the way, but never by more than chance could explain."
-
-
-class Exporting:
-    def __init__(self, results: Results) -> None:
-        _, found = _shown(results, Exports)
-        self.pairs, self.gap = found.pairs, wording.in_points(found.largest_gap)

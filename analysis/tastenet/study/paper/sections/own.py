@@ -24,7 +24,7 @@ from tastenet.study.traits import showcase
 
 SHOWN = 10
 RATING_MODELS = ("global_mean", "baseline", "biases", "user_knn_centred", "item_knn", "bayesian_factors")
-LIST_MODELS = ("popularity", "hybrid", "item_knn", "als", "ease", "recommender")
+LIST_MODELS = ("popularity", "hybrid", "item_knn", "als", "ease", "recommender", "taste_list")
 
 
 def _main_trial(results: Results, task: str) -> TrialResults:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tastenet.bundle import ROOT
 from tastenet.study.names import name_of
-from tastenet.study.paper.markup import capital, listing, quoted
+from tastenet.study.paper.markup import listing, quoted
 from tastenet.study.results import Results, TrialResults
 
 TASKS = {
@@ -63,7 +63,7 @@ def left_out(results: Results) -> list[str]:
         for reason, what in _gaps(trial).items():
             by_reason.setdefault(reason, []).append(what + where)
     return [
-        results.nouns.reworded(f"{capital(reason)}, so we left out {listing(dict.fromkeys(what))}.")
+        results.nouns.reworded(f"We left out {listing(dict.fromkeys(what))}, because {reason}.")
         for reason, what in by_reason.items()
     ]
 

@@ -66,5 +66,6 @@ class Replication:
             for reason in dict.fromkeys(row.reason for row in untested)
             if (rows := [row for row in untested if row.reason == reason])
         ]
+        self.a_at_its_size = "ml-20m" in results.plan["datasets"]
         checks = [row for row in judged if row.study == "D"]
         self.d_agrees = bool(checks) and all(row.verdict == Verdict.REPLICATES for row in checks)
