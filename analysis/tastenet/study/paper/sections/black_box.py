@@ -1,5 +1,6 @@
 """The appendix on the black box: published records, rerun peers, the ablation, and speed."""
 
+import re
 from collections.abc import Sequence
 
 from tastenet.errors import LeftOut
@@ -142,7 +143,7 @@ class Speed:
         rows = [
             [
                 capital(each.work),
-                each.peer,
+                re.sub(r"^[0-9a-f]{7}\b", "our previous release", each.peer),
                 number(each.seconds, 2),
                 number(each.peer_seconds, 2),
                 f"{each.target:g}×, {'met' if each.met else 'missed'}",

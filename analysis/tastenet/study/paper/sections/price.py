@@ -173,7 +173,7 @@ class OtherDomains:
         if not found:
             raise LeftOut("no other domain was run")
         self.rivals, self.price = against_rivals(found), price_range(found)
-        self.random_coats = ""
+        self.has, self.random_coats = {each.trial.dataset for each in found}, ""
         for each in found:
             baseline = each.accuracies.best(BASELINES)
             if baseline and each.trial.dataset == "coat" and each.trial.protocol["split"] == "given":
@@ -211,7 +211,7 @@ class Future:
 
 class FurtherScores:
     def __init__(self, results: Results) -> None:
-        metrics = ("auc", "auc_within_user", "log_loss", "ece")
+        metrics = ("auc", "auc_within_user", "ece")
         rows = [
             [
                 each.heading,
@@ -229,13 +229,13 @@ class Goals:
         if not (judged := network_goals(results)):
             raise LeftOut("no goal was set for this data")
         self.goals, self.met = len(judged), sum(each.met for each in judged)
-        self.missed = listing(_missed(each) for each in judged if not each.met)
+        self.missed = [_missed(each) for each in judged if not each.met]
 
 
 def _missed(judged: JudgedGoal) -> str:
     goal, where = judged.goal, judged.trial.label + " split by time" * (judged.goal.split == "temporal")
     if goal.against == "readable":
-        return f"to be clearly ahead of every readable rival on {where}"
-    what = "a price" if goal.against else "a calibration error"
+        return f"To be clearly ahead of every readable rival on {where}."
+    what = "A price" if goal.against else "A calibration error"
     target, ours = (number(100 * abs(value), 2) for value in (goal.target, judged.ours.value))
-    return f"{what} of at most {target} points on {where}, where it is {ours}"
+    return f"{what} of at most {target} points on {where}. It is {ours}."
