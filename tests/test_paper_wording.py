@@ -114,7 +114,7 @@ def test_failed_claims_stand_out_and_share_their_notes():
 
 @given(st.floats(0.3, 0.7), st.lists(st.floats(-0.05, 0.05), min_size=1, max_size=6))
 def test_the_printed_reasons_add_up_to_the_printed_chance(base, effects):
-    reasons = [Reason("trait", effect, 0, False) for effect in effects]
+    reasons = [Reason("trait", effect, 0) for effect in effects]
     example = Example("film", 1, base, base + sum(effects), reasons, [], True, 1)
     moves = whole_points(example)
     assert round(100 * base) + sum(moves) == round(100 * example.chance)

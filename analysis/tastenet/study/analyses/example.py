@@ -25,7 +25,6 @@ class Reason:
     trait: str | None
     effect: float
     rated: int
-    inferred: bool
 
 
 @dataclass(frozen=True)
@@ -64,11 +63,10 @@ def run(trial: Trial, settings: StrictSettings) -> Example:
 
     row, person, why = max(map(explained, rows[:CANDIDATES]), key=lambda found: _both_ways(found[2]))
     film, traits = trial.holdout.movie[row], why.traits[why.traits != FILM_QUALITY]
-    inferred = model.films.traits[film][model.films.inferred[film]]
     reasons = [
-        Reason(None, effect, 0, False)
+        Reason(None, effect, 0)
         if trait == FILM_QUALITY
-        else Reason(model.names[trait], effect, int(person.films_with_trait[trait]), bool(trait in inferred))
+        else Reason(model.names[trait], effect, int(person.films_with_trait[trait]))
         for trait, effect in zip(why.traits, why.effects.tolist(), strict=True)
     ]
     links = model.prior.taste_map.links[FIRST_TRAIT:, FIRST_TRAIT:]

@@ -20,10 +20,8 @@ class Exploration(Stored):
     """`centred` is a histogram of ratings less their user's mean. `variation` has each characteristic's mean
     and spread over films, and `pairs` the pairs of labels that embed closest together."""
 
-    mean: float
     class_shares: dict[str, float]
     median_ratings: int
-    characteristics: int
     covered_films: int
     centred: pd.DataFrame
     variation: pd.DataFrame | None
@@ -47,10 +45,8 @@ def run(trial: Trial, settings: StrictSettings) -> Exploration:
         closest = pairs.nlargest(CLOSEST_PAIRS, "similarity")
         closest = closest.assign(**{end: np.array(films.names)[closest[end]] for end in ("first", "second")})
     return Exploration(
-        mean=history.mean,
         class_shares=dict(zip(CLASSES, shares, strict=True)),
         median_ratings=int(np.quantile(history.user_counts, 0.5, method="lower")),
-        characteristics=len(films.names),
         covered_films=int(films.covered().sum()),
         centred=pd.DataFrame({"from": edges[:-1], "to": edges[1:], "count": centred_counts}),
         variation=variation,

@@ -1,8 +1,7 @@
-"""The hybrid's lists for the users that study C shows, and how much each part changes all the lists."""
+"""The hybrid's lists for the users that study C shows."""
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from tastenet.models.contract import NO_FILM
@@ -23,10 +22,9 @@ class Settings(StrictSettings):
 
 @dataclass(frozen=True)
 class HybridLists(Stored):
-    """Titles by user id, and the share of all listed films that change when each part is removed."""
+    """Titles by user id."""
 
     lists: dict[str, list[str]]
-    changed: dict[str, float]
 
 
 def run(trial: Trial, settings: Settings) -> HybridLists:
@@ -35,9 +33,5 @@ def run(trial: Trial, settings: Settings) -> HybridLists:
     asked = [user for user in ids.get_indexer(pd.Index(settings.users, dtype=str)) if user >= 0]
     users = sorted([*dict.fromkeys([*asked, *range(data.n_users)])][: len(settings.users)])
     filled = lists != NO_FILM
-    changed = {
-        name: np.sum(filled & (lists[:, :, None] != other[:, None, :]).all(axis=2)) / max(filled.sum(), 1)
-        for name, other in hybrid.details.arrays.items()
-    }
     shown = {ids[user]: film_titles(data, lists[user][filled[user]]) for user in users}
-    return HybridLists(shown, changed)
+    return HybridLists(shown)

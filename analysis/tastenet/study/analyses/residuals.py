@@ -28,13 +28,12 @@ class Residuals(Stored):
     """`cells` counts holdout rows on a grid of predictions (edges `x`) by residuals (edges `y`).
 
     `clipped` is the RMSE with predictions held to the scale, which the share `off_scale` of them leave.
-    `slope` is that of residual on prediction. `by_hand` is a made-up case with every step shown.
+    `by_hand` is a made-up case with every step shown.
     """
 
     mean: float
     clipped: Estimate
     off_scale: float
-    slope: float | None
     largest: pd.DataFrame
     trend: pd.DataFrame
     by_hand: pd.DataFrame
@@ -64,7 +63,6 @@ def run(trial: Trial, settings: StrictSettings | None = None) -> Residuals:
         mean=data.mean,
         clipped=trial.score("rating", {"clipped": clipped}).get("clipped", "rmse"),
         off_scale=float(np.mean(clipped.values != predicted)),
-        slope=np.cov(predicted, residual, ddof=0)[0, 1] / predicted.var() if np.ptp(predicted) else None,
         largest=largest,
         trend=pd.DataFrame(trend).assign(rows=cells.sum(axis=1)),
         by_hand=hand_case(),

@@ -41,9 +41,7 @@ class Standings(Stored):
 
     items: pd.DataFrame
     shares: VarianceShares | None
-    mean: float
     levels: pd.DataFrame
-    median_per_user: float
     median_per_item: float
 
 
@@ -62,9 +60,7 @@ def run(trial: Trial, settings: Settings) -> Standings:
     return Standings(
         items=items,
         shares=shares,
-        mean=data.mean,
         levels=rating_levels(data.ratings.rating),
-        median_per_user=float(np.median(data.user_counts)),
         median_per_item=float(np.median(data.movie_counts)),
     )
 

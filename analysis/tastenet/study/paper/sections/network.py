@@ -3,6 +3,7 @@
 import pandas as pd
 
 from tastenet.models.traits.settings import TraitSettings
+from tastenet.study.analyses.example import Reason
 from tastenet.study.paper.markup import capital, count, counted, listing, number, percent, quoted
 from tastenet.study.paper.tables import Table
 from tastenet.study.results import Results
@@ -26,14 +27,12 @@ class WorkedExample:
             (reason.trait, move) for reason, move in zip(found.reasons, whole_points(found), strict=True)
         ]
         self.quality = _moves(self.moves[0][1])
+        traits = list(zip(found.reasons, whole_points(found), strict=True))[1:]
+        openings = {1: "They have a taste for", -1: "They have a distaste for", 0: "They are indifferent to"}
         self.traits = " ".join(
             f"{opening} {listing(named)}."
-            for opening, side in (
-                ("They have a taste for", 1),
-                ("They have a distaste for", -1),
-                ("They are indifferent to", 0),
-            )
-            if (named := [_trait(trait, move) for trait, move in self.moves if trait and _sign(move) == side])
+            for side, opening in openings.items()
+            if (named := [_trait(reason, move) for reason, move in traits if _sign(move) == side])
         )
 
 
@@ -41,8 +40,9 @@ def _sign(move: int) -> int:
     return (move > 0) - (move < 0)
 
 
-def _trait(trait: str, move: int) -> str:
-    return quoted(trait) + f" ({number(move, 0, sign=True)})" * bool(move)
+def _trait(reason: Reason, move: int) -> str:
+    guessed = ", a guess from their other tastes" * (not reason.rated)
+    return quoted(reason.trait or "") + f" ({number(move, 0, sign=True)}{guessed})" * bool(move)
 
 
 def _moves(move: int) -> str:

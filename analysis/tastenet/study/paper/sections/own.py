@@ -60,6 +60,7 @@ class BestAndWorst:
         header = [item, "Adjusted rating", "Plain mean", "Ratings"]
         self.best = Table("best", header, _rows(items.head(shown)))
         self.worst = Table("worst", header, _rows(items[::-1].head(shown)))
+        self.median = counted(round(found.median_per_item), "rating")
         self.rest = 1 - round(found.shares.items, 2) - round(found.shares.users, 2)
         average = items["value"].mean()
         self.average = number(average, 2)
