@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python=3.12.15
   - quarto=1.9.38
+  - font-ttf-noto=20201206
   - font-ttf-noto-cjk=2.004
   - font-ttf-noto-emoji=2.034
   - pandas=3.0.6

@@ -156,6 +156,12 @@ def test_reading_movielens_does_not_depend_on_the_reader_of_users_files():
     assert not workbooks & code(Plan({"study": "reference"}), "ml-1m")
 
 
+def test_every_data_file_of_the_library_is_an_input_of_the_jobs_that_read_it():
+    data = {file for file in PACKAGE.rglob("*.*") if file.suffix in (".toml", ".html", ".css", ".js")}
+    explorer = sources(str(ROOT / "workflow/scripts/explore.py"))
+    assert data and data <= set(map(Path, [*explorer, *sources("tastenet.models.taste_network")]))
+
+
 def test_a_full_disk_is_named_and_leaves_the_old_file(capsys):
     Path("result").write_text("whole")
     with pytest.raises(OSError), job("log"), staged(Path("result")) as file:

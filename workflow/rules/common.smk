@@ -4,7 +4,6 @@ import re
 
 from snakemake.exceptions import WorkflowError
 
-from tastenet.bundle import PACKAGE
 from tastenet.features.labels import TASKS
 from tastenet.study.pipeline import resources as measured
 from tastenet.study.pipeline.code import sources

@@ -26,7 +26,6 @@ rule explore:
     """Write the page on which a reader rates films and edits their tastes."""
     input:
         catalogue=f"{RESULTS}/catalogue",
-        page=sorted(path for path in (PACKAGE / "recommend/page").glob("*") if path.is_file()),
         code=code("explore"),
     output:
         report(f"{RESULTS}/explore.html", category="Taste"),

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+from tastenet.bundle import PACKAGE
 from tastenet.errors import InputError
 from tastenet.imports import source_of, with_imports
 from tastenet.settings import StrictSettings
@@ -29,8 +30,19 @@ def settings_class(module: ModuleType) -> type[StrictSettings]:
 
 @cache
 def sources(*modules: str) -> list[str]:
-    """The modules' files, and every file of the library that they import, directly or not."""
-    return [str(file) for file in with_imports(map(_file, modules))]
+    """The modules' files, every file of the library that they import, directly or not, and their data."""
+    return [str(path) for file in with_imports(map(_file, modules)) for path in (file, *_data_of(file))]
+
+
+@cache
+def _data_of(file: Path) -> list[Path]:
+    """The other files in a library module's folder that share its name, such as lexicon.toml.
+
+    A package's `__init__.py` has them all.
+    """
+    pattern = "[!.]*.*" if file.stem == "__init__" else f"{file.stem}.*"
+    beside = sorted(file.parent.glob(pattern)) if PACKAGE in file.parents else []
+    return [path for path in beside if path.suffix != ".py"]
 
 
 def _file(module: str) -> Path:

@@ -45,7 +45,9 @@ def worth_sharing(code_of_jobs: Iterable[Sequence[str]]) -> list[str]:
     users = Counter(
         module
         for files in code_of_jobs
-        for module in dict.fromkeys(name for file in files for name in imported_names(Path(file)))
+        for module in dict.fromkeys(
+            name for file in files if file.endswith(".py") for name in imported_names(Path(file))
+        )
         if module.partition(".")[0] not in NEVER_SHARED
     )
     return [module for module, jobs in users.most_common() if jobs >= SHARED_FROM_JOBS]
