@@ -1,4 +1,4 @@
-"""Runs the real workflow, from a copy of the project that a test may edit."""
+"""Runs the real workflow, in a folder of its own."""
 
 import os
 import re
@@ -15,7 +15,6 @@ from tastenet.bundle import ROOT
 TINY = fitting.QUICK | {
     "analyses": {
         "structures": {"resamples": 2},
-        "taste_reading": {"resamples": 5},
         "original": {"min_count": 5},
     }
 }
@@ -23,11 +22,13 @@ PARTS = ["Snakefile", "analysis", "config", "profiles", "report", "workflow"]
 
 
 class Project:
-    def __init__(self, folder, settings=TINY):
+    def __init__(self, folder, settings=TINY, editable=False):
+        """Unless it is editable, the project is made of links, and shares the compiled kernels."""
         self.folder = folder / "a path with spaces"
         self.folder.mkdir()
         for part in PARTS:
-            (shutil.copytree if (ROOT / part).is_dir() else shutil.copy2)(ROOT / part, self.folder / part)
+            copy = shutil.copytree if (ROOT / part).is_dir() else shutil.copy2
+            (copy if editable else os.symlink)(ROOT / part, self.folder / part)
         self.configure(settings)
 
     def configure(self, settings):
