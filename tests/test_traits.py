@@ -45,9 +45,9 @@ def model(data):
 
 def test_moods_are_inferred_facts_are_not_and_junk_is_never_said(data):
     horror = np.flatnonzero(data.movies["genres"].str.contains("Horror"))
-    some, others = horror[::2], np.setdiff1d(np.arange(data.n_movies), horror)
-    junk = dict.fromkeys(["dvd", "seen more than once", "imdb top 250", "masterpiece"], some)
-    tags = {"creepy": some, "zombies": some, "Tom Cruise": some, "1970s": some, "owned": others, **junk}
+    some, every = horror[::2], range(data.n_movies)
+    junk = dict.fromkeys(["dvd", "seen more than once", "imdb top 250", "masterpiece"], horror[1::2])
+    tags = {"creepy": some, "zombies": some, "Tom Cruise": some, "1970s": some, "owned": every, **junk}
     said = fitted(tagged(data, tags)).trait_table()
     inferred = said[said["inferred"]]
     assert set(inferred["trait"]) == {"creepy"}

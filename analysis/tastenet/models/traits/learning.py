@@ -17,7 +17,7 @@ from tastenet.models.traits.vocabulary import Vocabulary
 
 QUALITY_VARIANCE = 0.1  # in stars squared, around what a film's labels and audience suggest
 OWN_VARIANCE = 0.15  # the part of a taste that it shares with no other, at the start
-MATCHING_ROUNDS = 6
+MATCHING_ROUNDS = 12  # of fitting strengths to the factor model, before the first round on ratings
 USUAL_STRENGTH = 0.7  # of a fully relevant trait, before ratings say otherwise
 RELIABILITY_ROWS = 40
 STEADYING_USERS = 30  # imagined users who follow the previous prior
