@@ -14,6 +14,9 @@ experiments:
     models:
       like: [logistic, decision_tree, random_forest]
       ranking: [popularity, hybrid]
+  three_classes:
+    models:
+      preference3: [majority, movie_mean, network, taste_network]
   next_ratings:
     models:
       preference: [movie_mean_lean, taste_network]
@@ -22,7 +25,7 @@ trials:
   own:
     dataset: own
     protocol: study_a
-    experiments: [study_a, taste]
+    experiments: [study_a, taste, three_classes]
     analyses: [original, example, taste_reading, placebo]
   own-temporal: {dataset: own, protocol: temporal, experiments: [next_ratings]}
   corner: {dataset: corner, protocol: leave_one_out, experiments: [study_b], analyses: []}

@@ -134,7 +134,7 @@ def _hidden_rows(data: Dataset, protocol: Protocol, seed: int, facts: dict) -> t
         if data.given_holdout is None:
             raise LeftOut("the data comes with no holdout of its own")
         return data, data.given_holdout
-    purpose = f"holdout {protocol.repeat}"
+    purpose = f"second holdout {protocol.repeat}"  # not the draw that the models were developed on
     if protocol.split == "random":
         return data, random_rows(data, protocol.holdout, seed, purpose, per_user=protocol.per_user)
     if data.ratings.timestamp is None or not len(data.ratings):
