@@ -45,15 +45,15 @@ def model(data):
 
 def test_moods_are_inferred_facts_are_not_and_junk_is_never_said(data):
     horror = np.flatnonzero(data.movies["genres"].str.contains("Horror"))
-    some, every = horror[::2], range(data.n_movies)
-    junk = dict.fromkeys(["dvd", "seen more than once", "imdb top 250", "masterpiece"], horror[1::2])
-    tags = {"creepy": some, "zombies": some, "Tom Cruise": some, "1970s": some, "owned": every, **junk}
+    some, few, every = horror[::2], horror[::3], range(data.n_movies)
+    junk = dict.fromkeys(["dvd", "seen more than once", "imdb top 250", "masterpiece"], few)
+    tags = {"creepy": some, "zombies": few, "Tom Cruise": few, "1970s": few, "owned": every, **junk}
     said = fitted(tagged(data, tags)).trait_table()
     inferred = said[said["inferred"]]
     assert set(inferred["trait"]) == {"creepy"}
     assert len(inferred) > 15
     assert inferred["movie"].isin(horror).mean() > 0.9
-    assert said.loc[said["trait"].isin(["zombies", "tom cruise"]), "movie"].isin(some).all()
+    assert said.loc[said["trait"].isin(["zombies", "tom cruise"]), "movie"].isin(few).all()
     assert not said["trait"].isin([*junk, "owned"]).any()
     assert (data.movies["year"][said.query("trait == '1970s'")["movie"]] // 10 == 197).all()
     assert not fitted(tagged(data, tags), infer=False).trait_table()["inferred"].any()

@@ -50,7 +50,7 @@ def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: Tr
         design = films.design(n_traits)[:-1]
         loadings = np.linalg.solve(design.T * shares @ design + ridge, design.T * shares @ taste)
         if remaining:
-            own = loadings[_columns(films)[:, QUALITY:]]
+            own = loadings[_columns(films, len(loadings))[:, QUALITY:]]
             own[:, 0] = 0
             trust = (2 * counts / (1 + counts / 3000))[:, None]
             rest = taste - design[:, :FIRST_TRAIT] @ loadings[:FIRST_TRAIT]
@@ -88,7 +88,7 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
         watched[batch.people], noise[batch.people] = batch.watched, batch.noise
         uncertainty += batch.covariance.sum(axis=0)
 
-    gram, target = _film_moments(history, _columns(films), person, above_mean, weights, draws, noise)
+    gram, target = _film_moments(history, _columns(films, size), person, above_mean, weights, draws, noise)
     gram, target = gram * films.reliability[:, None, None], target * films.reliability[:, None]
     expected = _expected_quality(state.described, films.quality, history.movie_counts)
     excess = squares / squares.mean() / films.reliability[rows.movie] - 1
@@ -127,12 +127,10 @@ def _precision(strengths: int, settings: TraitSettings) -> np.ndarray:
     return 1 / np.r_[QUALITY_VARIANCE, np.full(strengths, settings.strength_spread**2)]
 
 
-def _columns(films: Films) -> np.ndarray:
+def _columns(films: Films, size: int) -> np.ndarray:
     """For each film, the places among a person's weights that its features can meet."""
     fixed = np.tile([GENEROSITY, QUALITY], (len(films.quality), 1))
-    return np.hstack(
-        [fixed, (FIRST_TRAIT + films.traits) * bool(films.traits.any() or films.strengths.any())]
-    )
+    return np.hstack([fixed, np.minimum(FIRST_TRAIT + films.traits, size - 1)])  # there may be no traits
 
 
 def film_means(history: Dataset) -> tuple[np.ndarray, float]:
