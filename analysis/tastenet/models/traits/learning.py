@@ -19,6 +19,8 @@ QUALITY_VARIANCE = 0.1  # in stars squared, around what a film's labels and audi
 OWN_VARIANCE = 0.15  # the part of a taste that it shares with no other, at the start
 MATCHING_ROUNDS = 12  # of fitting strengths to the factor model, before the first round on ratings
 USUAL_STRENGTH = 0.7  # of a fully relevant trait, before ratings say otherwise
+FIRST_VARIANCES = (0.3, 0.1, 0.003)  # of generosity, regard and a taste, over that of the noise
+WATCHING_RIDGE = 0.05
 RELIABILITY_ROWS = 40
 STEADYING_USERS = 30  # imagined users who follow the previous prior
 
@@ -51,13 +53,15 @@ def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: Tr
         loadings = np.linalg.solve(design.T * shares @ design + ridge, design.T * shares @ taste)
         if remaining:
             own = loadings[_columns(films, len(loadings))[:, QUALITY:]]
-            own[:, 0] = 0
+            own[:, 0] = 0  # quality stays as it is
+            # A film's factors are as sure as its ratings make them, up to the factor model's own error.
             trust = (2 * counts / (1 + counts / 3000))[:, None]
             rest = taste - design[:, :FIRST_TRAIT] @ loadings[:FIRST_TRAIT]
             gram, target = own @ own.mT * trust[..., None], np.matvec(own, rest) * trust
             films = _updated(films, gram, target, quality, relevance, settings)
     covariance = loadings @ loadings.T / noise
-    covariance += np.diag(np.r_[0.3, 0.1, OWN_VARIANCE * covariance.diagonal()[FIRST_TRAIT:] + 0.003])
+    own_variance = OWN_VARIANCE * covariance.diagonal()[FIRST_TRAIT:] + FIRST_VARIANCES[-1]
+    covariance += np.diag(np.r_[FIRST_VARIANCES[:FIRST_TRAIT], own_variance])
     size = len(covariance)
     taste_map = TasteMap.fit(covariance, settings.links)
     prior = Prior(np.eye(size)[QUALITY], shares @ design, np.zeros((size, size)), taste_map, noise)
@@ -74,12 +78,10 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
     weights, draws, watched = np.empty((3, len(counts), size), np.float32)
     noise, uncertainty = np.empty(len(counts)), np.zeros((size, size))
     squares = np.empty(len(rows), np.float32)
-    design, root = (
-        state.drawn.design(size - FIRST_TRAIT).astype(np.float32),
-        np.linalg.cholesky(prior.taste_map.precision),
-    )
+    design = state.drawn.design(size - FIRST_TRAIT).astype(np.float32)
+    root = np.linalg.cholesky(prior.taste_map.precision)
     for batch in posteriors(design, films.reliability, prior, rows.movie, above_mean, counts):
-        # Its covariance is the posterior's precision, so that no further factorisation is needed.
+        # Noise whose covariance is the posterior's precision gives a draw with no further factorisation.
         kick = np.vecmat(rng.standard_normal(batch.real.shape, np.float32), batch.design)
         draw = np.matvec(batch.covariance, kick + rng.standard_normal(kick.shape) @ root.T).astype(np.float32)
         errors = batch.residual**2 / batch.noise[:, None] + np.matvec(batch.design, draw) ** 2
@@ -113,13 +115,10 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
 def _drawn(films: Films, gram: np.ndarray, settings: TraitSettings, rng: np.random.Generator) -> Films:
     """A draw from each film's posterior. Tastes fitted to the mode would take its noise for real."""
     used = np.column_stack([np.ones(len(gram), bool), films.strengths > 0])
-    precision = np.where(used[:, :, None] & used[:, None], gram, 0) + np.diag(
-        _precision(films.strengths.shape[1], settings)
-    )
-    noise = (
-        np.linalg.solve(np.linalg.cholesky(precision).mT, rng.standard_normal((*used.shape, 1)))[..., 0]
-        * used
-    )
+    precision = np.where(used[:, :, None] & used[:, None], gram, 0)
+    precision += np.diag(_precision(films.strengths.shape[1], settings))
+    normals = rng.standard_normal((*used.shape, 1))
+    noise = np.linalg.solve(np.linalg.cholesky(precision).mT, normals)[..., 0] * used
     return replace(films, quality=films.quality + noise[:, 0], strengths=films.strengths + noise[:, 1:])
 
 
@@ -205,7 +204,7 @@ def _updated_prior(
     typical = np.eye(len(prior.weights))[QUALITY]
     typical[GENEROSITY] = np.mean(weights[:, GENEROSITY] - watched @ prior.watching[:, GENEROSITY])
     gaps, gram = weights - typical, watched.T @ watched
-    gram += np.diag(gram.diagonal() * (0.05 + 100 / len(weights)) + 1e-9)
+    gram += np.diag(gram.diagonal() * (WATCHING_RIDGE + 100 / len(weights)) + 1e-9)
     watching = np.linalg.solve(gram, watched.T @ gaps)
     gaps = (gaps - watched @ watching) / np.sqrt(noise)[:, None]
     covariance = gaps.T @ gaps + uncertainty + STEADYING_USERS * prior.taste_map.covariance

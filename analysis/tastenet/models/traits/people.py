@@ -2,7 +2,7 @@
 
 A rating, in stars above the overall mean, is weights · the film's features + noise, so the weights have
 a normal posterior. The log odds of a like are linear in how far that expected rating lies above the
-person's mean. Nothing here is fitted by iteration, and it needs NumPy alone.
+person's mean. It needs NumPy alone.
 """
 
 from collections.abc import Iterator

@@ -9,15 +9,15 @@ MAX_TRAITS, MAX_TRAITS_A_FILM = 100, 5
 
 class TraitSettings(StrictSettings):
     """
-    traits        how many traits the catalogue may have
-    per_film      how many of them a film may have
-    candidates    how many of a film's most relevant labels those are chosen from
-    infer         whether a film may get a mood that nobody tagged it with, or a trait named by examples
-    least_rate    how often like films must be tagged with a mood before it is inferred
-    least_lift    and how many times more often than films at large
+    traits           how many traits the catalogue may have
+    per_film         how many of them a film may have
+    candidates       how many of a film's most relevant labels those are chosen from
+    infer            whether a film may get a mood that nobody tagged it with, or a trait named by examples
+    least_rate       how likely a film must be to be tagged with a mood before that is inferred
+    least_lift       and how many times likelier than films at large
     strength_spread  how far a film's ratings may move a strength from what its relevance suggests
-    links         how many other tastes each taste may depend on in the map
-    rounds        rounds of expectation-maximisation
+    links            how many other tastes each taste may depend on in the map
+    rounds           rounds of expectation-maximisation
     """
 
     traits: int = Field(MAX_TRAITS, ge=1, le=MAX_TRAITS)

@@ -63,8 +63,8 @@ class JudgedEdits:
 class Truth(Stored):
     """Of the network's `statements` (film, trait), agreement with all that were judged (`stated`), with
     those that the data gave (`tagged`) and with those `inferred`. `any_pair` is that with every judged pair
-    of these films and traits, stated or not. `invented_facts` counts statements of facts, as opposed to moods and themes, that
-    the data does not give the film.
+    of these films and traits, stated or not. `invented_facts` counts the statements that the data does not
+    give, other than moods and themes.
     """
 
     statements: int
