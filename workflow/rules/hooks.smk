@@ -34,6 +34,9 @@ onstart:
         if any(job.rule.name == "render" for job in jobs):
             find_quarto()
     if LOCAL:
+        # The limit on submissions is for clusters, and no option lifts it. Each finished job would add a
+        # timer that wakes the scheduler every second until the build ends.
+        workflow.scheduler.job_rate_limiter = None
         WORKER.start(worth_sharing(job.input.get("code", []) for job in jobs), held=[lock])
 
 
