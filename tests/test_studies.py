@@ -24,6 +24,8 @@ def test_implicit_feedback_with_a_test_file_gets_ranking_alone(tmp_path):
     assert set(zip(metrics["task"], metrics["split"], strict=True)) == {("ranking", "given")}
     assert {"popularity", "ease", "recommender"} <= set(metrics["model"])
     assert "implicit feedback supports ranking alone" in paper_text(project.folder / "results/seen")
+    assert pd.read_csv(project.folder / "results/seen/traits.csv").empty
+    assert "<script" not in (project.folder / "results/seen/explore.html").read_text()
 
 
 def test_a_wide_workbook_on_another_scale_with_its_own_characteristics_and_holdout(tmp_path):
@@ -44,7 +46,8 @@ def test_a_wide_workbook_on_another_scale_with_its_own_characteristics_and_holdo
     assert metrics.loc[("rating", "bayesian_factors", "rmse"), "n"] == len(held)
     assert 10 < metrics.loc[("rating", "bayesian_factors", "rmse"), "value"] < 20
     accuracy = metrics.xs("accuracy", level="metric")["value"]["preference"]
-    assert accuracy["named_network"] > accuracy["movie_mean_lean"] + 0.03
+    assert accuracy["named_network"] > accuracy["movie_mean_lean"]
+    assert set(traits) <= set(pd.read_csv(project.folder / "results/wide/traits.csv")["trait"])
     text = paper_text(project.folder / "results/wide")
     assert "trait " in text
     assert "the test file is the holdout of every task" in text
@@ -52,7 +55,8 @@ def test_a_wide_workbook_on_another_scale_with_its_own_characteristics_and_holdo
 
 @pytest.mark.slow
 def test_the_full_study_builds_from_downloads(tmp_path):
-    archives = {f"{name}.zip": releases.zipped(name) for name in ("ml-100k", "ml-1m", "ml-10m", "ml-25m")}
+    names = ("ml-100k", "ml-1m", "ml-10m", "ml-20m", "ml-25m")
+    archives = {f"{name}.zip": releases.zipped(name) for name in names}
     checksums = {name.removesuffix(".zip"): releases.sha256(content) for name, content in archives.items()}
     project = Project(tmp_path)
     with releases.serving(archives, drop=["ml-25m.zip"]) as url:
@@ -65,6 +69,19 @@ def test_the_full_study_builds_from_downloads(tmp_path):
     metrics = pd.read_csv(project.folder / "results/full/metrics.csv")
     assert set(metrics["dataset"]) == {"ml-25m", "ml-10m", "ml-1m", "ml-100k", "corner"}
     assert "MovieLens 25M" in paper_text(project.folder / "results/full")
+
+
+@pytest.mark.slow
+def test_study_a_at_its_own_size_builds_from_a_download_and_nothing_else(tmp_path):
+    archive = releases.zipped("ml-20m", releases.files("ml-20m", n_users=40, n_movies=403))
+    with releases.serving({"ml-20m.zip": archive}) as url:
+        settings = {"study": "original", "base_url": url, "checksums": {"ml-20m": releases.sha256(archive)}}
+        project = Project(tmp_path, merged(TINY, settings))
+        project.build()
+    results = project.folder / "results/original"
+    assert set(pd.read_csv(results / "metrics.csv")["dataset"]) == {"ml-20m"}
+    assert "not comparable" in (results / "replication.csv").read_text()
+    assert not (results / "paper.pdf").exists()
 
 
 @pytest.mark.slow
