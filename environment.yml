@@ -2,7 +2,6 @@
 name: tastenet
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12.15
   - quarto=1.9.38
@@ -19,6 +18,8 @@ dependencies:
   - pytorch-cpu=2.13.0
   - sentence-transformers=5.3.0
   - transformers=4.57.6
+  - huggingface_hub=0.36.0
+  - fonttools=4.67.0
   - jinja2=3.1.6
   - networkx=3.7
   - pip=26.2.1

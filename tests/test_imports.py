@@ -8,7 +8,7 @@ import sys
 from tastenet.bundle import PACKAGE
 from tastenet.imports import imported, imported_names
 
-FLOW = ["data", "features", "models", "evaluation", "recommend", "study", "commands"]
+FLOW = ["data", "features", "models", "evaluation", "library", "recommend", "study", "commands"]
 FILES = sorted(PACKAGE.rglob("*.py"))
 
 
