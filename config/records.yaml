@@ -32,7 +32,7 @@ experiments:
       rating: [bayesian_factors_plain, bayesian_factors]
   factor_likes:
     models:
-      like: [bayesian_factors_plain, bayesian_factors]
+      like: [bayesian_factors]
   ranking:
     models:
       ranking: [popularity, item_knn, als, ease, taste_list, recommender]
@@ -50,7 +50,6 @@ experiments:
         - bayesian_factors_plain
   sittings: {models: {rating: [bayesian_factors, factors_without_sittings]}}
   our_rating: {models: {rating: [bayesian_factors]}}
-  our_like: {models: {like: [bayesian_factors]}}
   our_like_no3: {models: {like_no3: [bayesian_factors]}}
   our_ranking: {models: {ranking: [recommender]}}
   myfm: {models: {rating: [myfm]}}
@@ -130,8 +129,8 @@ records:
     experiments: [our_rating]
     settings: {rating/bayesian_factors: *large}
 
-  record-like: {dataset: ml-1m, protocol: random_80_20_bare, split_name: random, experiments: [our_like]}
-  record-like-extra: {dataset: ml-1m, protocol: random_80_20, split_name: random_extra, experiments: [our_like]}
+  record-like: {dataset: ml-1m, protocol: random_80_20_bare, split_name: random, experiments: [factor_likes]}
+  record-like-extra: {dataset: ml-1m, protocol: random_80_20, split_name: random_extra, experiments: [factor_likes]}
 
   record-no3:
     dataset: ml-1m
