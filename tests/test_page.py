@@ -65,7 +65,9 @@ def assert_equal(page, advice):
     tastes = {taste["trait"]: [taste["taste"], taste["high"], taste["basis"]] for taste in advice["tastes"]}
     for trait, *values in shown["tastes"]:
         assert values == pytest.approx(tastes[trait], abs=1e-3)
-    assert page.locator("#recommended .chance").first.inner_text() == f"{percent(films[0]['chance'])}%"
+    assert (
+        page.locator("#recommended .chance").first.inner_text() == f"{percent(shown['films'][0]['chance'])}%"
+    )
 
 
 def titles(page):

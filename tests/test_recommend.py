@@ -57,8 +57,11 @@ def test_the_list_follows_taste_and_its_reasons_add_up(desk):
     for film in desk.listed("list.txt", "--count", "60"):
         moves = sum(node["move"] for node in film["nodes"])
         assert film["base_chance"] + moves == pytest.approx(film["chance"], abs=5e-4)
-        points = sum(int(re.search(r"\(([-+]\d+) points?\)$", reason)[1]) for reason in film["reasons"])
-        assert percent(film["base_chance"]) + points == percent(film["chance"])
+    heading, *blocks = desk.run("recommend", "list.txt", "--count", "30")[1].split("\n\n")[:31]
+    start = int(re.search(r"(\d+)%", heading)[1])
+    for block in blocks:
+        points = re.findall(r"^ +([-+]\d+) ", block, re.MULTILINE)
+        assert f": {start + sum(map(int, points))}%" in block
 
 
 def test_the_library_gives_the_same_list(desk):
