@@ -43,7 +43,10 @@ def write_release(folder: Path, fraction: float, all_films: bool) -> None:
         for start in range(0, users, synthetic.USERS_PER_BLOCK):
             block = counts[start : start + synthetic.USERS_PER_BLOCK]
             synthetic.append_csv(staging / "ratings.csv", synthetic.draw_ratings(start, block, films, rng))
-    own = movies.sample(OWN_RATINGS, weights=films.chance**0.25, random_state=1)[["title"]]
+    weights = films.chance**0.25
+    own = movies.loc[
+        rng.choice(len(movies), OWN_RATINGS, replace=False, p=weights / weights.sum()), ["title"]
+    ]
     own.assign(rating=rng.integers(1, 6, OWN_RATINGS)).to_csv(folder.with_name("me.csv"), index=False)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tastenet.commands import printable
 from tastenet.data.dataset import Dataset
 from tastenet.errors import InputError, LeftOut
 from tastenet.recommend.catalogue import EDITION, Origin
@@ -72,7 +71,7 @@ def _train(training: _Training, folder: Path) -> None:
     for file in training.source.inputs:
         if any(place.is_relative_to(folder.resolve()) for place in (file.resolve(), file.parent.resolve())):
             raise InputError(f"Training replaces {folder}, which would delete {file}. Move it elsewhere.")
-    print(printable(f"Training the model in {folder}. {training.why}"), file=sys.stderr)
+    print(f"Training the model in {folder}. {training.why}", file=sys.stderr)
     data = Dataset.from_result(training.processed) if training.processed else None
     try:
         trained = train_catalogue(training.source, data)
