@@ -26,7 +26,7 @@ def ranking(history, **changes):
 
 
 def test_on_real_ratings_every_model_beats_popularity_and_the_recommender_leads():
-    history, holdout = partition(read_sample(), Protocol(min_movie_ratings=20), seed=1)
+    history, holdout = partition(read_sample(), Protocol(min_movie_ratings=20), seed=0)
     problem = ranking(history)
     lists = {"popularity": popularity.predict(problem)}
     for model in (item_knn, als, ease, watching, recommender):
