@@ -154,3 +154,18 @@ def test_batches_hold_every_row_once():
     batches = list(padded_batches(counts, 100))
     assert sorted(np.concatenate([groups for groups, _, _ in batches])) == list(range(300))
     assert sorted(np.concatenate([rows[real] for _, rows, real in batches])) == list(range(counts.sum()))
+
+
+def test_a_fact_that_nothing_supports_is_dropped(data):
+    """A Western without Sci-Fi is tagged "time travel" once, among tags that three people gave it."""
+    genres = data.movies["genres"]
+    sci_fi = np.flatnonzero(genres.str.contains("Sci-Fi"))
+    joke = np.flatnonzero(genres.str.contains("Western") & ~genres.str.contains("Sci-Fi"))[0]
+    described = tagged(data, {"time travel": sci_fi[::2], "owned": range(data.n_movies)}).description
+    table = pd.concat(
+        [described.table, pd.DataFrame([(-1, joke, "a", "time travel")], columns=[*described.table])]
+    )
+    said = fitted(replace(data, description=replace(described, table=table))).trait_table()
+    films = set(said.query("trait == 'time travel'")["movie"])
+    assert len(films) > 10
+    assert films <= set(sci_fi)

@@ -23,10 +23,12 @@ TAG_DIRECTIONS = 24
 PENALTY = 2.0
 LEAST_AUC = 0.8  # a label must be found this well before it is inferred or, if unlisted, used
 LEAST_FILMS, LEAST_TO_INFER = 8, 25  # tagged films that a label needs to be checked, and to be inferred
-THEME_FACTOR = 2.5  # how many times a mood's least rate a theme needs
+THEME_FACTOR = 3.5  # how many times a mood's least rate a theme needs
 LEAST_RATINGS = 20  # with fewer, a film's likeness to others is mostly noise
 # A tag stands if (its relevance, its rate over the label's mean rate) reach both numbers of a pair.
-SUPPORT = ((0.0, 1.0), (0.85, 0.4))
+# People tag facts in jest and by mistake ("time travel" on Titanic), so those need more.
+SUPPORT_OF_MOODS = ((0.0, 1.0), (0.85, 0.4))
+SUPPORT_OF_FACTS = ((0.0, 5.0), (0.45, 2.0), (0.85, 0.4))
 SUPPORT_OF_NAMES = ((0.7, 0.4),)
 
 
@@ -50,9 +52,9 @@ def checked_and_inferred(
     def supported(pairs: tuple[tuple[float, float], ...]) -> np.ndarray:
         return np.any([(labels.relevance >= least) & (rate >= lift * usual) for least, lift in pairs], axis=0)
 
-    stands = np.where(labels.sorts == "names", supported(SUPPORT_OF_NAMES), supported(SUPPORT)) & (
-        listed | findable
-    )
+    inferable = np.isin(labels.sorts, INFERABLE)
+    of_facts = np.where(labels.sorts == "names", supported(SUPPORT_OF_NAMES), supported(SUPPORT_OF_FACTS))
+    stands = np.where(inferable, supported(SUPPORT_OF_MOODS), of_facts) & (listed | findable)
     kept = given & (stands | ~labels.tagged)
     relevance = np.where(labels.tagged, 0.7 + 0.3 * labels.relevance, labels.relevance) * kept
     least_rate = settings.least_rate * np.where(labels.sorts == "themes", THEME_FACTOR, 1)
@@ -60,7 +62,7 @@ def checked_and_inferred(
     rate /= np.sqrt(np.maximum(tags / WELL_TAGGED, 1), dtype=np.float32)[:, None]
     inferred = ~given & (rate >= np.maximum(least_rate, settings.least_lift * usual)) & settings.infer
     findable &= given[known].sum(axis=0) >= LEAST_TO_INFER
-    inferred &= findable & np.isin(labels.sorts, INFERABLE) & (history.movie_counts >= LEAST_RATINGS)[:, None]
+    inferred &= findable & inferable & (history.movie_counts >= LEAST_RATINGS)[:, None]
     relevance[inferred] = 0.8 * rate[inferred] ** 0.25
     return replace(labels, relevance=relevance, tagged=labels.tagged & kept, inferred=inferred)
 
