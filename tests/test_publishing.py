@@ -7,7 +7,10 @@ import pandas as pd
 import pytest
 
 from tastenet.errors import InputError
+from tastenet.imports import imported_names, source_of
 from tastenet.store import Result, write_text
+from tastenet.study.pipeline.loading import read_yaml
+from tastenet.study.pipeline.plan import Plan
 from tastenet.study.pipeline.publishing import PUBLISHED, README, SOURCES, compare, publish, verify
 from tastenet.study.results import Results
 
@@ -56,5 +59,22 @@ def test_nothing_is_published_if_a_part_is_missing(results):
 
 def test_verification_tells_agreement_from_difference_and_from_other_inputs():
     published = table(a_biases=0.5, a_boosting=0.5, a_gone=0.5, b_biases=0.5)
-    rows = compare(published, table(a_biases=0.501, a_boosting=0.501, a_new=0.5, b_biases=0.9), {"a"})
+    rows = compare(published, table(a_biases=0.503, a_boosting=0.503, a_new=0.5, b_biases=0.9), {"a"})
     assert list(rows["outcome"]) == ["differs", "agrees", "missing", "new", "not comparable"]
+
+
+def test_a_samplers_smooth_scores_are_held_closer_than_its_counts():
+    published, fresh = table(a_boosting=0.5), table(a_boosting=0.503)
+    outcomes = [
+        compare(*(rows.assign(metric=m) for rows in (published, fresh)), {"a"}) for m in ("ece", "auc")
+    ]
+    assert [rows["outcome"].item() for rows in outcomes] == ["agrees", "differs"]
+
+
+def test_the_wider_tolerances_go_to_the_models_that_sample(results):
+    steps = [step for trial in Plan({"study": "reference"}).trials.values() for step in trial.steps.values()]
+    samplers = {"tastenet.models.factors.fitting", "tastenet.models.traits.fitting"}
+    sampling = {
+        step.name for step in steps if step.task and samplers & set(imported_names(source_of(step.module)))
+    }
+    assert sampling == set(read_yaml("config/tolerances.yaml")["sampling_models"])

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from tastenet.errors import InputError
@@ -55,8 +56,11 @@ def with_blocks(text: str, blocks: Mapping[str, str]) -> str:
 def allowed_difference(published: pd.DataFrame) -> pd.Series:
     """How far another processor may move each score. config/tolerances.yaml gives the reasons."""
     tolerances = read_yaml("config/tolerances.yaml")
-    share = published["model"].map(tolerances["models"]).fillna(tolerances["other_models"])
-    return (share * (published["high"] - published["low"])).fillna(0).clip(lower=tolerances["at_least"])
+    sampled = published["model"].isin(tolerances["sampling_models"])
+    smooth = published["metric"].isin(tolerances["smooth_metrics"])
+    shares = [tolerances["sampled_and_smooth"], tolerances["sampled"]]
+    share = np.select([sampled & smooth, sampled], shares, tolerances["others"])
+    return ((published["high"] - published["low"]) * share).fillna(0).clip(lower=tolerances["at_least"])
 
 
 def compare(published: pd.DataFrame, fresh: pd.DataFrame, comparable: set[str]) -> pd.DataFrame:
