@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from fontTools.ttLib import TTFont
 from pypdf import PdfReader
 
 import synthetic
@@ -16,6 +17,7 @@ from tastenet.study.analyses.chance_table import ChanceTable
 from tastenet.study.figures.gallery import draw_all
 from tastenet.study.figures.style import columns, short
 from tastenet.study.figures.taste_map import arrange
+from tastenet.study.paper import fonts
 from tastenet.study.paper.contents import SECTIONS
 from tastenet.study.paper.explorer import explorer
 from tastenet.study.paper.manuscript import Manuscript
@@ -88,6 +90,16 @@ def test_every_template_with_values_has_a_class_behind_it():
 def test_labels_of_any_script_keep_to_their_width():
     assert [columns(short(text * 30, 20)) <= 20 for text in ("ab ", "千と", "x")] == [True] * 3
     assert short("film noir", 20) == "film noir"
+    assert short("jackettype:fleece", 16, 2) == "jackettype:\nfleece"
+
+
+@pytest.mark.skipif(not fonts.EMOJI.exists(), reason="it needs the fonts of environment.yml")
+def test_the_pdf_gets_a_font_of_fixed_weight_for_each_script(tmp_path):
+    title = "千と尋한การ์ตูนरोमांच🎬"
+    fonts.gather_fonts(f"Plain text, and {title}", tmp_path / "fonts")
+    gathered = [TTFont(file) for file in (tmp_path / "fonts").iterdir()]
+    assert set(title) <= {chr(code) for font in gathered for code in font.getBestCmap()}
+    assert not any("fvar" in font for font in gathered)
 
 
 def test_the_map_lays_a_chain_of_tastes_out_in_neighbouring_cells():

@@ -70,8 +70,8 @@ def colour_of(model: str) -> str:
 def short(text: str, width: int = 28, lines: int = 1) -> str:
     """Wraps or cuts a label from the data, which may be of any length and in any script."""
     text = "".join(mark if mark.isprintable() else " " for mark in str(text))
-    if any(len(word) > width for word in text.split()):
-        text = re.sub(r"(?<=[:_/|])(?=\w)", " ", text)  # a better place to break than the middle of a word
+    # A word that is too long breaks better after "colour:" than in its middle.
+    text = re.sub(rf"(?<!\S)(?=\S{{{width + 1}}})(\w+[:_/|])", r"\1 ", text)
     room = width * len(text) // max(1, columns(text))
     parts = textwrap.wrap(text, max(1, room))
     if len(parts) <= lines:

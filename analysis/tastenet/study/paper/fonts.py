@@ -1,38 +1,50 @@
 """The fonts that Typst needs beyond its own, for the figures and for titles in other scripts."""
 
 import sys
+import unicodedata
 from importlib.resources import files
 from pathlib import Path
-from unicodedata import east_asian_width
 
 INSTALLED = Path(sys.prefix, "fonts")  # by environment.yml; without them Typst looks among the system's
-CJK, EMOJI = INSTALLED / "NotoSansCJKjp-VF.ttf", INSTALLED / "NotoColorEmoji.ttf"
+EMOJI = INSTALLED / "NotoColorEmoji.ttf"
+BY_PREFERENCE = ("NotoSansCJKjp-VF.ttf", "NotoSans[A-Z]*[a-z]-VF.ttf", "NotoSerif[A-Z]*[a-z]-VF.ttf")
 OF_FIGURES = ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSans-Oblique.ttf")
-REGULAR = 400
 FIRST_OTHER_LETTER = "\u0530"  # Latin, Greek and Cyrillic come before it
+REGULAR = 400
 
 
 def gather_fonts(text: str, folder: Path) -> None:
     folder.mkdir()
     for name in OF_FIGURES:
         (folder / name).write_bytes((files("matplotlib") / "mpl-data/fonts/ttf" / name).read_bytes())
-    wide = {mark for mark in set(text) if east_asian_width(mark) in "WFH"}
-    others = [EMOJI] * (bool(wide) and EMOJI.exists())
-    if any(mark.isalpha() and mark >= FIRST_OTHER_LETTER for mark in set(text) - wide):
-        others += INSTALLED.glob("NotoSans*-Regular.ttf")
-    for font in others:
-        (folder / font.name).symlink_to(font)
-    if wide and CJK.exists():
-        _fixed_weight(CJK, "".join(wide), folder / "cjk.ttf")
+    wanted = {mark for mark in set(text) if _needs_a_font(mark)}
+    if emoji := {mark for mark in wanted if unicodedata.category(mark) == "So" and EMOJI.exists()}:
+        (folder / EMOJI.name).symlink_to(EMOJI)
+    for font in (font for pattern in BY_PREFERENCE for font in sorted(INSTALLED.glob(pattern))):
+        if wanted <= emoji:
+            break
+        wanted -= _regular_weight(font, wanted, folder / font.name)
 
 
-def _fixed_weight(variable_font: Path, glyphs: str, target: Path) -> None:
-    """Typst draws a variable font at its thinnest, and in a figure not at all."""
-    from fontTools.subset import Options, Subsetter
+def _needs_a_font(mark: str) -> bool:
+    is_letter = mark >= FIRST_OTHER_LETTER and unicodedata.category(mark).startswith(("L", "M", "Nd"))
+    return is_letter or unicodedata.east_asian_width(mark) in "WFH"
+
+
+def _regular_weight(variable_font: Path, wanted: set[str], target: Path) -> set[str]:
+    """Saves those of the characters that the font has, and returns them.
+
+    Typst draws a variable font at its thinnest, and in a figure not at all.
+    """
+    from fontTools.subset import Subsetter
     from fontTools.ttLib import TTFont
     from fontTools.varLib.instancer import instantiateVariableFont
 
-    font, subsetter = TTFont(variable_font, lazy=True), Subsetter(Options(layout_features=[]))
-    subsetter.populate(text=glyphs)
-    subsetter.subset(font)
-    instantiateVariableFont(font, {"wght": REGULAR}, inplace=True).save(target)
+    with TTFont(variable_font, lazy=True) as font:
+        if found := wanted & set(map(chr, font.getBestCmap())):
+            subsetter = Subsetter()
+            subsetter.populate(text=" " + "".join(found))
+            subsetter.subset(font)
+            axes = {axis.axisTag: REGULAR if axis.axisTag == "wght" else None for axis in font["fvar"].axes}
+            instantiateVariableFont(font, axes, inplace=True).save(target)
+    return found

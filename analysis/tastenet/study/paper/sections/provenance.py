@@ -61,14 +61,14 @@ def left_out(results: Results) -> list[str]:
     for trial in results.trials:
         where = "" if results.plan["own"] else f" on {trial.label}"
         for reason, what in _gaps(trial).items():
-            by_reason.setdefault(reason, []).append(what + where)
+            by_reason.setdefault(reason, []).extend(name + where for name in what)
     return [
         results.nouns.reworded(f"We left out {listing(dict.fromkeys(what))}, because {reason}.")
         for reason, what in by_reason.items()
     ]
 
 
-def _gaps(trial: TrialResults) -> dict[str, str]:
+def _gaps(trial: TrialResults) -> dict[str, list[str]]:
     """What each reason cost this trial. A task that lost every model is named in place of them."""
     tasks: dict[str, list[str]] = {}
     steps: dict[str, list[str]] = {}
@@ -82,4 +82,4 @@ def _gaps(trial: TrialResults) -> dict[str, str]:
             else:
                 steps.setdefault(reason, []).append(quoted(trial.study.nouns.reworded(name_of(name))))
     whole = SPLITS.get(trial.protocol["split"]) if not any(map(trial.scores, TASKS)) else None
-    return {reason: whole or listing(dict.fromkeys(what)) for reason, what in (steps | tasks).items()}
+    return {reason: [whole] if whole else what for reason, what in (steps | tasks).items()}
