@@ -47,7 +47,8 @@ def test_a_wide_workbook_on_another_scale_with_its_own_characteristics_and_holdo
     assert 10 < metrics.loc[("rating", "bayesian_factors", "rmse"), "value"] < 20
     accuracy = metrics.xs("accuracy", level="metric")["value"]["preference"]
     assert accuracy["named_network"] > accuracy["movie_mean_lean"]
-    assert set(traits) <= set(pd.read_csv(project.folder / "results/wide/traits.csv")["trait"])
+    learned = set(pd.read_csv(project.folder / "results/wide/traits.csv")["trait"])
+    assert {f"trait {genre}" for genre in synthetic.GENRES} <= learned
     text = paper_text(project.folder / "results/wide")
     assert "trait " in text
     assert "the test file is the holdout of every task" in text
