@@ -19,7 +19,8 @@ from tastenet.study.results import Results
 
 PUBLISHED, README = Path("results/published"), Path("README.md")
 DOCUMENTS = ("paper.pdf", "paper.html", "explore.html", "tables")
-TABLES = ("metrics.csv", "records.csv", "benchmarks.csv", "traits.csv")
+# Not traits.csv: it lists the titles and tags of releases that may not be passed on.
+TABLES = ("metrics.csv", "records.csv", "benchmarks.csv")
 SOURCES = {name: name for name in (*DOCUMENTS, *TABLES)} | {"frontier.svg": "figures/frontier-all.svg"}
 KEYS = ["task", "dataset", "split", "model", "metric"]
 
