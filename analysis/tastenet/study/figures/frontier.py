@@ -75,7 +75,7 @@ def _frontier(trial: TrialResults, found: Frontier, width: float = PANEL_WIDTH) 
             axes.fill_between(places, rows["low"], rows["high"], color=OURS, alpha=0.25, linewidth=0)
         weight = 1.8 if model == "taste_network" else 0.8 * (len(rows) > 1)
         axes.plot(places, rows["value"], marker=MARKS[model], linewidth=weight, zorder=2 + weight, **style)
-    axes.set_ylim(floor)
+    axes.set_ylim(floor, points["high"].max() + 0.4)
     return axes
 
 

@@ -41,7 +41,7 @@ def _edge_grid(parents: list[str], edges: list[tuple[str, str]], height: float) 
     sources = {name: [start for start, end in edges if end == name] for name in [TARGET, *parents]}
     order = list(TopologicalSorter(sources).static_order())
     axes = panel(height, name_of("network_learned"), xlabel="Arrow to", ylabel="Arrow from")
-    names = ["like or dislike" if name == TARGET else short(name, 18) for name in order]
+    names = ["like or dislike" if name == TARGET else short(name, 20) for name in order]
     label_rows(axes, [f"{name} ({place})" for place, name in enumerate(names, 1)])
     axes.set_xticks(range(len(order)), [f"({place + 1})" for place in range(len(order))])
     axes.set(xlim=(-0.5, len(order) - 0.5), axisbelow=True)

@@ -26,7 +26,7 @@ def _example(example: WorkedExample) -> str:
     )
     return (
         f"> **{escape(example.film)}: {example.chance}**, for a real user who has rated {example.rated}. "
-        f"From a starting chance of {example.base}: {reasons}."
+        f"From a starting chance of {example.base}: {reasons}. Their rating was {example.outcome}."
     )
 
 

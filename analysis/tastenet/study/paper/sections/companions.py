@@ -210,6 +210,10 @@ class ShippedLists:
             "taste_list",
             *added_models(results, "ranking"),
         )
+        against = (
+            scores.difference("taste_list", "popularity", metrics[0]) if "popularity" in scores else None
+        )
+        self.default = against and wording.by_sign(against, "above", "below", "level with")
         self.scores = by_metric("lists", scores, models, metrics, results.nouns)
 
 

@@ -95,10 +95,19 @@ class Shuffling:
             percent(each.share.value, 0) for each in (found.real, found.shuffled)
         )
         self.verdict = (
-            "So the gain needs the right traits on the right films."
+            "So here the gain needs the right traits on the right films."
             if needs_true_traits(found)
             else "So this data does not show that the gain needs the right traits."
         )
+        self.exceptions = [
+            (
+                trial.label,
+                percent(other.shuffled.gain.value / other.real.gain.value, 0),
+                count(trial.facts["movies"]),
+            )
+            for trial, other in results.all_found(Placebo)
+            if needs_true_traits(found) and other.real.gain.sign > 0 and not needs_true_traits(other)
+        ]
         self.false_labels_help = found.relearned.gain.sign > 0
         kept = found.relearned.gain.value / found.real.gain.value if found.real.gain.sign > 0 else None
         self.kept = percent(kept, 0) if kept else ""
@@ -136,7 +145,10 @@ class Agreeing:
 
 class Refitting:
     def __init__(self, results: Results) -> None:
-        _, found = _shown(results, Stability)
+        label, found = _shown(results, Stability)
+        trial, least = min(results.all_found(Stability), key=lambda each: each[1].other_seed.statements.value)
+        kept = percent(least.other_seed.statements.value, 0)
+        self.elsewhere = "" if trial.label == label else f"On {trial.label}, another seed keeps only {kept}."
         self.other_seed, self.half, self.by_chance = (
             percent(each.statements.value, 0)
             for each in (found.other_seed, found.half_the_users, found.by_chance)
@@ -171,7 +183,12 @@ def _changes(change: Estimate) -> str:
 
 class Joining:
     def __init__(self, results: Results) -> None:
-        _, found = _shown(results, Newcomers)
+        label, found = _shown(results, Newcomers)
+        self.elsewhere = [
+            (trial.label, wording.effect_on_accuracy(other.stated_gain), self.path_of(other))
+            for trial, other in results.all_found(Newcomers)
+            if trial.label != label
+        ]
         self.users, self.statements = count(found.users), found.statements
         self.none, self.whole = (percent(found.curve["value"].iloc[end]) for end in (0, -1))
         self.trained, self.path = percent(found.trained.value), self.path_of(found)
@@ -185,8 +202,8 @@ class Joining:
     @staticmethod
     def path_of(found: Newcomers) -> str:
         if found.never_falls:
-            return "It never falls on the way."
+            return "never falls"
         if (found.curve["step_high"] < 0).any():
             fall = wording.in_points(found.curve["step"].min())
-            return f"It clearly falls at one step or more, by up to {fall}."
-        return "It dips on the way, but never by more than chance could explain."
+            return f"clearly falls at one step or more, by up to {fall}"
+        return "dips, but never by more than chance could explain"

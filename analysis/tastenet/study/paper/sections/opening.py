@@ -26,10 +26,11 @@ class Findings:
         self.elsewhere = price_range(others) if others else ""
         self.rivals = ""
         if all(each.lead.sign > 0 for each in main):
-            self.rivals = "No other readable model that we tried does as well there."
+            self.rivals = "No other readable model that we tried does as well."
         judged = judge_claims(results)
         tried = len(tested(judged))
         self.replicated = share_in_words(tally(judged)[Verdict.REPLICATES], tried) if tried else ""
+        self.of_one_recipe = len({row.study for row in tested(judged)}) == 1
         self.kinds = {trial.facts["kind"] for trial in results.having("history")}
         self.has_excerpt = "genome" in results.plan["datasets"]
         self.original = ""
@@ -52,9 +53,12 @@ def _tests(results: Results) -> str:
     """The share is the lowest of any data set."""
     sentences = []
     placebos = [found for _, found in results.all_found(Placebo)]
-    if any(found.relearned.gain.sign > 0 for found in placebos):
-        sentences.append("Accuracy cannot show that the traits are true, since false ones can be fitted too.")
-    if shares := [found.stated.share.value for _, found in results.all_found(Truth)]:
+    shares = [found.stated.share.value for _, found in results.all_found(Truth)]
+    if shares and any(found.relearned.gain.sign > 0 for found in placebos):
+        sentences.append(
+            "Even false traits add some accuracy, so we checked ours against people’s judgements."
+        )
+    if shares:
         least = f"at least {math.floor(100 * min(shares))}%" if len(shares) > 1 else f"{shares[0]:.0%}"
-        sentences.append(f"Where people had judged a film’s traits, they agreed with {least} of ours.")
+        sentences.append(f"People agreed with {least} of the traits that they judged.")
     return " ".join(sentences)

@@ -125,6 +125,7 @@ class PriceOfReadability:
         )
         self.rivals = against_rivals(found)
         self.seeds = _seeds(found)
+        self.without_variant = _without_variant(found)
         errors = (each.accuracies.get(OURS, "ece").value for each in found)
         self.calibration = wording.span((100 * error for error in errors), 1)
         self.of_taste = _of_taste(found)
@@ -133,6 +134,19 @@ class PriceOfReadability:
 def _price_words(each: Price) -> tuple[str, str, str]:
     amount = wording.in_points(each.price.value)
     return amount, f"a gain of {amount}", "too small to measure"
+
+
+def _without_variant(found: Sequence[Price]) -> str:
+    """The lead over models of another design, where our own variant is the nearest rival."""
+    if all(each.rival != "named_network" for each in found):
+        return ""
+    others = [model for model in (*BASELINES, *READABLE_RIVALS) if model != "named_network"]
+    leads = [each.accuracies.difference(OURS, each.accuracies.best(others) or each.rival) for each in found]
+    if any(lead.sign <= 0 for lead in leads):
+        return ""
+    return (
+        f"Leaving that variant aside, its lead is {wording.span(100 * lead.value for lead in leads)} points."
+    )
 
 
 def _of_taste(found: Sequence[Price]) -> str:
@@ -162,8 +176,9 @@ def _seeds(found: Sequence[Price]) -> str:
     seeds = wording.span((each.accuracies.seeds for each in found if each.place in spreads), 0)
     spread = wording.span((100 * sd for sd in spreads.values()), 2)
     return (
-        f"In this section’s tables, the scores on {listing(spreads)} are means over {seeds} seeds, each with "
-        f"its own split. Between seeds, the price has a standard deviation of {spread} points."
+        f"On {listing(spreads)}, the tables’ scores of the taste network and the black boxes are means over "
+        f"{seeds} seeds, each with its own split. Between seeds, the price has a standard deviation of "
+        f"{spread} points. Every other result, the lead over rivals included, is from the first seed."
     )
 
 
@@ -173,6 +188,8 @@ class OtherDomains:
         if not found:
             raise LeftOut("no other domain was run")
         self.rivals, self.price = against_rivals(found), price_range(found)
+        unclear = [each.place for each in found if not each.price.sign]
+        self.unclear = listing(unclear) if 0 < len(unclear) < len(found) else ""
         self.has, self.random_coats = {each.trial.dataset for each in found}, ""
         for each in found:
             baseline = each.accuracies.best(BASELINES)
@@ -206,7 +223,13 @@ class Future:
         rival = scores.best("accuracy", [model for model in scores.models if model != OURS])
         self.against = wording.accuracy_against(scores.difference(OURS, rival, "accuracy"), in_prose(rival))
         matched = by_split.get("random_matched")
-        self.matched = percent(matched.scores("preference").get(OURS, "accuracy").value) if matched else ""
+        self.matched = self.matched_calibration = ""
+        self.is_miscalibrated = False
+        if matched:
+            at_random = matched.scores("preference")
+            self.matched = percent(at_random.get(OURS, "accuracy").value)
+            self.matched_calibration = number(100 * at_random.get(OURS, "ece").value, 1)
+            self.is_miscalibrated = scores.get(OURS, "ece").low > at_random.get(OURS, "ece").high
 
 
 class FurtherScores:
@@ -235,7 +258,9 @@ class Goals:
 def _missed(judged: JudgedGoal) -> str:
     goal, where = judged.goal, judged.trial.label + " split by time" * (judged.goal.split == "temporal")
     if goal.against == "readable":
-        return f"To be clearly ahead of every readable rival on {where}."
+        same = judged.rival == "named_network" and judged.ours == wording.NO_DIFFERENCE
+        why = " Nothing is inferred there, so the network on given labels only is the same model." * same
+        return f"To be clearly ahead of every readable rival on {where}.{why}"
     what = "A price" if goal.against else "A calibration error"
     target, ours = (number(100 * abs(value), 2) for value in (goal.target, judged.ours.value))
     return f"{what} of at most {target} points on {where}. It is {ours}."

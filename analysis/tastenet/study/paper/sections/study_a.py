@@ -35,6 +35,7 @@ class OriginalNetwork:
             chances.parents,
         )
         self.has_learned = found.learned_edges is not None
+        self.has_reported = "network_reported" in scores
         self.holdout_rows = scores.n
         self.scores = by_metric("original", scores, MODELS, METRICS, results.nouns, bold="network")
         self.accuracy = percent(scores.get("network", "accuracy").value)
