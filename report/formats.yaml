@@ -15,9 +15,9 @@ format:
     include-after-body: page.html
   typst:
     papersize: a4
-    margin: {x: 2.4cm, y: 2.3cm}
+    margin: {x: 2.4cm, y: 2.1cm}
     fontsize: 10.5pt
-    linestretch: 1.08
+    linestretch: 1.02
     font-paths: [fonts]
     citeproc: true
     include-in-header: style.typ

@@ -43,7 +43,7 @@ def frontier_alone(results: Results) -> list[Axes]:
 
 
 def _frontier(trial: TrialResults, found: Frontier, width: float = PANEL_WIDTH) -> Axes:
-    axes = panel(2.5, trial.heading, width, xlabel="Reasons kept in each prediction", ylabel="Accuracy (%)")
+    axes = panel(2.3, trial.heading, width, xlabel="Reasons kept in each prediction", ylabel="Accuracy (%)")
     points = _in_per_cent(found.points)
     counts = sorted(points.loc[~points["whole"], "reasons"].unique())
     axes.set_xticks(range(len(counts) + 1), [*(f"{count:g}" for count in counts), "all"])
@@ -83,7 +83,7 @@ def newcomers(results: Results) -> list[Axes]:
     results.first_found(Newcomers)
     panels = []
     for trial, found in results.all_found(Newcomers):
-        axes = panel(2.2, trial.heading, xlabel="Ratings given", ylabel="Accuracy (%)")
+        axes = panel(2, trial.heading, xlabel="Ratings given", ylabel="Accuracy (%)")
         curve = _in_per_cent(found.curve)
         whiskers(axes, np.arange(len(curve)), curve, color=OURS, label="From ratings")
         axes.set_xticks(

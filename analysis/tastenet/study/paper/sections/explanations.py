@@ -12,6 +12,7 @@ from tastenet.study.analyses.newcomers import Newcomers
 from tastenet.study.analyses.placebo import Placebo
 from tastenet.study.analyses.stability import Stability
 from tastenet.study.analyses.truth import Agreement, Truth
+from tastenet.study.names import in_prose
 from tastenet.study.paper import wording
 from tastenet.study.paper.markup import NO_VALUE, count, counted, number, percent, percents, points, quoted
 from tastenet.study.paper.tables import Table
@@ -38,7 +39,13 @@ class FewReasons:
         cut, whole = ours[~ours["whole"]].set_index("reasons"), ours[ours["whole"]].iloc[0]
         self.none, self.one, self.three = (percent(cut["value"][reasons]) for reasons in (0, 1, 3))
         self.whole, self.reasons = percent(whole["value"]), number(whole["reasons"], 1)
-        self.points = found.points
+        others = found.points[~found.points["whole"] & ~found.points["model"].isin([OURS, "named_network"])]
+        single = others[others["reasons"] == 1].nlargest(1, "value")
+        self.best_single = [
+            (in_prose(row["model"]), percent(row["value"]))
+            for row in single.to_dict("records")
+            if row["value"] > cut["value"][1]
+        ]
 
 
 class Tests:
