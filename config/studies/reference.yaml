@@ -17,6 +17,9 @@ datasets:
   movietweetings: {label: MovieTweetings, source: movietweetings}
   insteval: {label: InstEval, source: insteval, films: false}
 
+protocols:
+  study_a: {repeat: 1}  # a holdout that took no part in the network's design
+
 trials:
   # The factor model's settings were chosen on validation rows.
   genome: &headline

@@ -23,7 +23,7 @@ from tastenet.models.traits.vocabulary import Vocabulary, given_labels
 from tastenet.progress import progress
 
 # All rounds but the last use a random panel of users, at most this large.
-PANEL_USERS, PANEL_RATINGS = 15_000, 2_000_000
+PANEL_USERS, PANEL_RATINGS = 35_000, 4_000_000
 CALIBRATION_SHARE, CALIBRATION_ROWS = 0.1, 60_000
 FEW_LABELS = 12  # with no more than this, traits may be named by their examples
 MANY_LABELS = 40  # up to this, there is little to choose, and the factor model is not worth its time

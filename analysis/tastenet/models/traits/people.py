@@ -21,8 +21,8 @@ WATCHING_ROWS = 20  # ...what the person watches
 NOISE_ROWS = 8  # ...how much their ratings scatter
 LEAN_ROWS = 20  # ...their shares of likes and dislikes
 MEAN_ROWS = 3  # ...their mean
-STATED_SIZE = 2.0  # "more" moves a taste by this many of its standard deviations between people
-LEAST_STATED = 0.35  # in stars: a smaller move would not show in a list
+STATED_SIZE = 1.25  # "more" moves a taste by this many of its standard deviations between people
+LEAST_STATED = 0.25  # in stars: a smaller move would not show in a list
 PROBIT_TO_LOGIT = 1.7
 
 
@@ -119,9 +119,9 @@ def read_people(
     for batch in posteriors(model.design, model.films.reliability, prior, films, stars - model.mean, counts):
         weights[batch.people], noise[batch.people] = batch.weights, batch.noise
         spread[batch.people] = np.sqrt(batch.covariance.diagonal(0, 1, 2) * batch.noise[:, None])
-        future[batch.people] = model.mean + np.vecdot(batch.weights, prior.usual + batch.watched)
         if stated is not None:
             weights[batch.people, FIRST_TRAIT:] += _stated_moves(prior, stated[batch.people], batch)
+        future[batch.people] = model.mean + np.vecdot(weights[batch.people], prior.usual + batch.watched)
         if covariances is not None:
             covariances[batch.people] = batch.covariance * batch.noise[:, None, None]
     person = np.repeat(np.arange(len(counts)), counts)

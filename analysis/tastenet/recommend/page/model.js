@@ -103,7 +103,7 @@ function readPerson(model, ratings, stated) {
   const moves = statedMoves(model, stated, fitted.weights, fitted.covariance);
   const weights = fitted.weights.map((weight, place) => weight + (moves[place - FIRST_TRAIT] ?? 0));
   const stars = ratings.map(([, value]) => value);
-  const future = model.mean + dot(fitted.weights, model.prior.usual) + dot(fitted.weights, fitted.watched);
+  const future = model.mean + dot(weights, model.prior.usual) + dot(weights, fitted.watched);
   const centre = (sum(stars) + TO_COME * future) / (stars.length + TO_COME);
   const centreSpread = Math.sqrt(((fitted.noise / (stars.length + MEAN_ROWS)) * TO_COME) / (stars.length + TO_COME));
   const [like, dislike] = classShares(model, stars, centre, centreSpread);
