@@ -17,12 +17,13 @@ class WorkedExample:
         trial, found = worked_example(results)
         nouns = results.nouns
         self.label, self.film, self.candidates = trial.label, found.film, found.candidates
+        self.margin = results.plan["labels"]["band"]
         self.named = nouns.named(found.film)
         self.rated = counted(found.ratings, nouns.item, nouns.items)
         self.base, self.chance = percent(found.base, 0), percent(found.chance, 0)
         self.outcome = "a like" if found.liked else "a dislike"
         if found.liked != (found.chance > 0.5):
-            self.outcome += ", so this is one of its misses"
+            self.outcome += ", so here the model was wrong"
         self.moves = [
             (reason.trait, move) for reason, move in zip(found.reasons, whole_points(found), strict=True)
         ]

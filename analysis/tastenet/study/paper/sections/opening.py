@@ -40,7 +40,11 @@ class Findings:
             self.original = (
                 f"On {trial.label}, study A’s network {wording.accuracy_against(gap, 'the film mean')}."
             )
-        self.tests = _tests(results)
+        self.varies = len(main) > 1
+        guesses = [each.accuracies.get("majority").value for each in main if "majority" in each.accuracies]
+        self.guessing = bool(guesses) and all(abs(guess - 0.5) < 0.06 for guess in guesses)
+        self.agreement = _agreement(results)
+        self.false_traits_help = any(found.relearned.gain.sign > 0 for _, found in results.all_found(Placebo))
 
 
 def share_in_words(part: int, whole: int) -> str:
@@ -49,16 +53,9 @@ def share_in_words(part: int, whole: int) -> str:
     return "most" if part > 0.6 * whole else "about half" if part >= 0.4 * whole else "fewer than half"
 
 
-def _tests(results: Results) -> str:
+def _agreement(results: Results) -> str:
     """The share is the lowest of any data set."""
-    sentences = []
-    placebos = [found for _, found in results.all_found(Placebo)]
-    shares = [found.stated.share.value for _, found in results.all_found(Truth)]
-    if shares and any(found.relearned.gain.sign > 0 for found in placebos):
-        sentences.append(
-            "Even false traits add some accuracy, so we checked ours against people’s judgements."
-        )
-    if shares:
-        least = f"at least {math.floor(100 * min(shares))}%" if len(shares) > 1 else f"{shares[0]:.0%}"
-        sentences.append(f"People agreed with {least} of the traits that they judged.")
-    return " ".join(sentences)
+    if not (shares := [found.stated.share.value for _, found in results.all_found(Truth)]):
+        return ""
+    least = f"at least {math.floor(100 * min(shares))}%" if len(shares) > 1 else f"{shares[0]:.0%}"
+    return f"An existing survey of which words suit which films backs {least} of the traits that it covers."
