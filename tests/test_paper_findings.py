@@ -4,17 +4,19 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import synthetic
 from companions import trial_of
 from tastenet.data.splits import Protocol
+from tastenet.evaluation.bootstrap import Estimate
 from tastenet.models import taste_network
 from tastenet.models.contract import Prediction
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
 from tastenet.study.analyses import example
-from tastenet.study.paper.sections.own import Likes
+from tastenet.study.paper.sections.own import Likes, contenders
 from tastenet.study.prices import prices
 from tastenet.study.results import Results
 from tastenet.study.traits import catalogue
@@ -80,9 +82,20 @@ def test_a_variant_that_differs_is_a_rival(trial, tmp_path):
 
 def test_the_report_names_the_best_model_and_the_strongest_baseline_in_the_users_words(trial, tmp_path):
     likes = Likes(study(tmp_path, trial, WRONG | {"boosting": 0.1}))
-    assert likes.finding.startswith("The most accurate model, boosted trees, tells a student’s likes")
+    assert likes.finding.startswith("The best model tells a student’s high ratings")
+    assert likes.best == "boosted trees"
     assert "more accurate than the book mean," in likes.personal
     assert "less accurate than boosted trees" in likes.price
+
+
+def test_a_lead_that_may_be_chance_is_said_to_be(trial, tmp_path):
+    likes = Likes(study(tmp_path, trial, WRONG | {"boosting": 0.2}))
+    assert "though not clearly ahead of" in likes.best
+
+
+def test_a_contender_is_judged_by_the_uncertainty_of_both_items():
+    items = pd.DataFrame({"value": [4, 3.6, 3.5]}).eval("low = value - 0.3").eval("high = value + 0.3")
+    assert contenders(items, Estimate.of(items.iloc[0])) == 1
 
 
 def test_a_traits_examples_are_films_that_have_it(trial, tmp_path):

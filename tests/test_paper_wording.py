@@ -54,7 +54,7 @@ def test_a_larger_rmse_is_a_larger_error():
             "It costs nothing that we could measure",
             "is not clearly more accurate (its lead is at most 0.3 points)",
         ),
-        ([0.0, 1.0], "It costs a little accuracy", "is up to 1.0 points more accurate"),
+        ([0.1, 1.0], "It costs a little accuracy", "is up to 1.0 points more accurate"),
         ([-0.5, 1.0], "It costs a little accuracy", "ranges from 0.5 points less accurate to 1.0 more"),
         ([-0.5], "It costs nothing that we could measure", "is 0.5 points less accurate"),
     ],

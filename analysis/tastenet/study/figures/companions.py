@@ -1,6 +1,7 @@
 """The figures of studies B to E."""
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
@@ -85,7 +86,7 @@ def clusters(results: Results) -> list[Axes]:
     choice.axvline(found.k, color=NEUTRAL, linestyle=":")
     films = panel(2.1, "Films by cluster", xlabel="First principal component", ylabel="Second component")
     for place, (_, members) in enumerate(found.map.groupby("cluster")):
-        shade = str(0.75 * (1 - place / max(1, found.k - 1)))
+        shade = colormaps["turbo"](0.05 + 0.9 * place / max(1, found.k - 1))
         marker = MARKERS[place % len(MARKERS)]
         films.plot(members["x"], members["y"], marker, color=shade, ms=2.6, mew=0, label=str(place + 1))
     films.legend(loc="center left", bbox_to_anchor=(1, 0.5), markerscale=2, handletextpad=0, borderaxespad=0)

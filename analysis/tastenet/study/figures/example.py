@@ -14,7 +14,7 @@ from tastenet.study.traits import whole_points, worked_example
 
 def example(results: Results) -> list[Axes]:
     _, found = worked_example(results)
-    height = max(2.1, 1.0 + 0.2 * (len(found.reasons) + 2))
+    height = max(2.1, 0.85 + 0.2 * (len(found.reasons) + 2))
     return [_steps(found, results.nouns, height), _graph(found, height)]
 
 

@@ -10,7 +10,7 @@ from tastenet.study.analyses.frontier import Frontier
 from tastenet.study.analyses.newcomers import Newcomers
 from tastenet.study.figures.graphs import blank_panel
 from tastenet.study.figures.style import NEUTRAL, OURS, PAGE_WIDTH, PANEL_WIDTH, colour_of, panel, whiskers
-from tastenet.study.names import BLACK_BOXES, name_of
+from tastenet.study.names import name_of
 from tastenet.study.results import Results, TrialResults
 from tastenet.study.traits import showcase
 
@@ -21,6 +21,13 @@ MARKS = {
     "tag_profiles": "D",
     "similar_films": "^",
     "network": "P",
+}
+# Shades of the colours of the taste network, the readable rivals and the black boxes.
+SHADES = {
+    "named_network": "#7FC4EC",
+    "tag_profiles": "#9467BD",
+    "similar_films": "#7A2456",
+    "bayesian_factors": "#A0A0A0",
 }
 LINES = {"bayesian_factors": "-", "boosting": "--", "movie_mean_lean": ":"}
 
@@ -51,22 +58,22 @@ def _frontier(trial: TrialResults, found: Frontier, width: float = PANEL_WIDTH) 
     floor = whole.drop("network", errors="ignore").min() - 2.5
     for model in (name for name in [*MARKS, *LINES] if name in set(points["model"])):
         rows = points[points["model"] == model]
-        style: dict[str, Any] = {"color": colour_of(model), "label": name_of(model)}
+        style: dict[str, Any] = {"color": SHADES.get(model, colour_of(model)), "label": name_of(model)}
         if model in LINES:
-            weight = 1 if model in BLACK_BOXES else 1.3
+            weight = 2.6 if model == "bayesian_factors" else 1.2
             axes.axhline(rows["value"].iloc[0], linestyle=LINES[model], linewidth=weight, **style)
             continue
         if model == "network" and whole[model] < floor + 0.3:
-            # Far below the rest, it would squeeze them together, so it waits at the edge with its score.
-            axes.annotate(
-                f"{whole[model]:.1f} ↓",
-                (len(counts), floor + 0.4),
-                (-6, 0),
-                textcoords="offset points",
+            # Far below the rest, it would squeeze them together, so only its score is given.
+            axes.text(
+                1,
+                0.03,
+                f"Study A: {whole[model]:.1f} ↓",
+                transform=axes.transAxes,
                 ha="right",
-                va="center",
+                color=style["color"],
             )
-            rows = rows.assign(value=floor + 0.4)
+            continue
         places = [
             len(counts) if is_whole else counts.index(count)
             for is_whole, count in rows[["whole", "reasons"]].to_numpy()

@@ -12,6 +12,7 @@ from tastenet.study.results import Results
 from tastenet.study.traits import catalogue
 
 CELL_WIDTH, CELL_HEIGHT = 1.05, 0.5  # inches
+HALF_LABEL = (0.42, 0.14)
 STARTS = 12
 DETOUR = 4  # the extra cost of a link along a row or a column, which passes behind other traits
 
@@ -35,10 +36,8 @@ def taste_map(results: Results, width: float = PAGE_WIDTH) -> list[Axes]:
         for name, (x, y) in zip(names, places, strict=False)
     ]
     for (first, second), correlation in zip(ends, links["correlation"], strict=True):
-        # A link that passes other cells bows, so that it does not seem to end in them.
-        steps = np.abs(places[first] - places[second]) * [across, down]
         line = {"color": UP, "ls": "-"} if correlation > 0 else {"color": DOWN, "ls": "--"}
-        bow = f"arc3,rad={0.2 * (steps.max() > 1.5)}"
+        bow = f"arc3,rad={_bow(places[: len(names)] * [width, down * CELL_HEIGHT], first, second)}"
         arrow(
             axes,
             boxes[first],
@@ -54,6 +53,19 @@ def taste_map(results: Results, width: float = PAGE_WIDTH) -> list[Axes]:
     ]
     axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, borderaxespad=0)
     return [axes]
+
+
+def _bow(places: np.ndarray, first: int, second: int) -> float:
+    """The least bend with which a link clears the other labels, so that it does not seem to end in one."""
+    start, end, others = places[first], places[second], np.delete(places, [first, second], axis=0)
+    along = np.linspace(0, 1, 30)[:, None]
+
+    def clearance(bend: float) -> float:
+        control = (start + end) / 2 + bend * (end - start)[::-1] * [1, -1]
+        curve = (1 - along) ** 2 * start + 2 * along * (1 - along) * control + along**2 * end
+        return np.abs((curve[:, None] - others) / HALF_LABEL).max(axis=-1).min(initial=1)
+
+    return max((0, 0.12, -0.12, 0.25, -0.25, 0.4, -0.4), key=clearance)
 
 
 def taste_map_on_a_phone(results: Results) -> list[Axes]:

@@ -43,7 +43,7 @@ class SmallTable:
             scores.difference("user_knn", "baseline", "rmse"),
             "The neighbours are clearly worse.",
             "The neighbours are clearly better.",
-            "So few ratings cannot show which is better.",
+            "With so few ratings, neither is clearly better.",
         )
         self.similarity = pd.DataFrame(self.found.similarity, self.found.users, self.found.users).reset_index(
             names="user"

@@ -12,7 +12,6 @@ from tastenet.study.analyses.newcomers import Newcomers
 from tastenet.study.analyses.placebo import Placebo
 from tastenet.study.analyses.stability import Stability
 from tastenet.study.analyses.truth import Agreement, Truth
-from tastenet.study.names import in_prose
 from tastenet.study.paper import wording
 from tastenet.study.paper.markup import NO_VALUE, count, counted, number, percent, percents, points, quoted
 from tastenet.study.paper.tables import Table
@@ -40,12 +39,8 @@ class FewReasons:
         self.none, self.one, self.three = (percent(cut["value"][reasons]) for reasons in (0, 1, 3))
         self.whole, self.reasons = percent(whole["value"]), number(whole["reasons"], 1)
         others = found.points[~found.points["whole"] & ~found.points["model"].isin([OURS, "named_network"])]
-        single = others[others["reasons"] == 1].nlargest(1, "value")
-        self.best_single = [
-            (in_prose(row["model"]), percent(row["value"]))
-            for row in single.to_dict("records")
-            if row["value"] > cut["value"][1]
-        ]
+        single = others[others["reasons"] == 1]
+        self.rivals, self.ahead_with_one = len(single), int((single["value"] > cut["value"][1]).sum())
 
 
 class Tests:
@@ -72,7 +67,7 @@ class Tests:
         table += rows(Deletion, {"Error of the top reason (points)": lambda found: percents(found.error)})
         table += rows(Truth, {
             "People agree with the traits (%)": lambda found: _agreed(found.stated),
-            "People agree with those given (%)": lambda found: _agreed(found.tagged),
+            "People agree with those given (%)": lambda found: _agreed(found.inferred and found.tagged),
             "People agree with those inferred (%)": lambda found: _agreed(found.inferred),
         })  # fmt: skip
         table += rows(Stability, {
@@ -93,7 +88,7 @@ def _agreed(agreement: Agreement | None) -> str:
 
 class Shuffling:
     def __init__(self, results: Results) -> None:
-        _, found = _shown(results, Placebo)
+        label, found = _shown(results, Placebo)
         self.real, self.shuffled, self.relearned = (
             wording.effect_on_accuracy(variant.gain)
             for variant in (found.real, found.shuffled, found.relearned)
@@ -102,9 +97,9 @@ class Shuffling:
             percent(each.share.value, 0) for each in (found.real, found.shuffled)
         )
         self.verdict = (
-            "So here the gain needs the right traits on the right films."
+            "So here, traits and strengths taken from another film add next to nothing."
             if needs_true_traits(found)
-            else "So this data does not show that the gain needs the right traits."
+            else "So this test does not show that it matters which film has which traits."
         )
         self.exceptions = [
             (
@@ -114,6 +109,11 @@ class Shuffling:
             )
             for trial, other in results.all_found(Placebo)
             if needs_true_traits(found) and other.real.gain.sign > 0 and not needs_true_traits(other)
+        ]
+        self.kept_elsewhere = [
+            (trial.label, percent(other.relearned.gain.value / other.real.gain.value, 0))
+            for trial, other in results.all_found(Placebo)
+            if trial.label != label and other.real.gain.sign > 0 and other.relearned.gain.sign > 0
         ]
         self.false_labels_help = found.relearned.gain.sign > 0
         kept = found.relearned.gain.value / found.real.gain.value if found.real.gain.sign > 0 else None
@@ -169,7 +169,7 @@ class Edits:
         self.trait = quoted(f"less {(trait := found.changes['trait'].iloc[0])}")
         groups = found.changes[found.changes["trait"] == trait].set_index("group")
         self.own = _changes(Estimate.of(groups.loc["genre"]))
-        self.others = wording.in_points(groups["size"].get("others", 0))
+        self.others = _changes(Estimate.of(groups.loc["others"])) if "others" in groups.index else ""
         self.judged = ""
         if (truth := showcase(results, step_of(Editing)).find(Truth)) and (edits := truth.edits):
             self.judged = (
@@ -201,7 +201,8 @@ class Joining:
         self.trained, self.path = percent(found.trained.value), self.path_of(found)
         self.stating = wording.effect_on_accuracy(found.stated_gain)
         self.worth = ""
-        if found.stated_gain.sign > 0:
+        # The worth is read off a curve that may be nearly flat.
+        if found.stated_gain.sign > 0 and found.worth.low > found.worth.high / 4:
             beyond_curve = found.worth.value >= found.curve["given"].max()
             ratings = counted(max(1, round(found.worth.value)), "rating")
             self.worth = f"{'at least' if beyond_curve else 'about'} {ratings}"

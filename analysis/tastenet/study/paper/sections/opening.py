@@ -1,6 +1,5 @@
 """The abstract and the conclusion, which state the same findings."""
 
-import math
 from contextlib import suppress
 
 from tastenet.errors import LeftOut
@@ -10,7 +9,13 @@ from tastenet.study.analyses.truth import Truth
 from tastenet.study.paper import wording
 from tastenet.study.paper.claims import Verdict
 from tastenet.study.paper.replication import judge_claims, tally, tested
-from tastenet.study.paper.sections.price import OTHER_DOMAINS, answer, main_prices, price_range
+from tastenet.study.paper.sections.price import (
+    OTHER_DOMAINS,
+    answer,
+    lead_over_other_designs,
+    main_prices,
+    price_range,
+)
 from tastenet.study.prices import prices
 from tastenet.study.results import Results
 
@@ -25,8 +30,11 @@ class Findings:
         others = [each for each in everywhere if each.trial.dataset in OTHER_DOMAINS]
         self.elsewhere = price_range(others) if others else ""
         self.rivals = ""
-        if all(each.lead.sign > 0 for each in main):
-            self.rivals = "No other readable model that we tried does as well."
+        if all(lead_over_other_designs(each).sign > 0 for each in main):
+            exception = ", though not everywhere," * any(
+                lead_over_other_designs(each).sign <= 0 for each in others
+            )
+            self.rivals = f"There{exception} it beats the rival readable designs."
         judged = judge_claims(results)
         tried = len(tested(judged))
         self.replicated = share_in_words(tally(judged)[Verdict.REPLICATES], tried) if tried else ""
@@ -37,14 +45,23 @@ class Findings:
         with suppress(LeftOut):
             trial, _ = results.first_found(Original)
             gap = trial.scores("preference").difference("network", "movie_mean", "accuracy")
-            self.original = (
-                f"On {trial.label}, study A’s network {wording.accuracy_against(gap, 'the film mean')}."
-            )
+            if trial.facts["kind"] == "genome":  # the labels that study A was made for
+                verdict = wording.accuracy_against(gap, "the film mean")
+                self.original = f"On {trial.label}, study A’s network {verdict}."
         self.varies = len(main) > 1
         guesses = [each.accuracies.get("majority").value for each in main if "majority" in each.accuracies]
         self.guessing = bool(guesses) and all(abs(guess - 0.5) < 0.06 for guess in guesses)
         self.agreement = _agreement(results)
-        self.false_traits_help = any(found.relearned.gain.sign > 0 for _, found in results.all_found(Placebo))
+        kept = [
+            100 * found.relearned.gain.value / found.real.gain.value
+            for _, found in results.all_found(Placebo)
+            if found.relearned.gain.sign > 0 and found.real.gain.sign > 0
+        ]
+        self.false_traits_keep = wording.span(kept, 0, "%") if kept else ""
+        inferred = [
+            100 * found.inferred.share.value for _, found in results.all_found(Truth) if found.inferred
+        ]
+        self.inferred = wording.span(inferred, 0, "%") if inferred else ""
 
 
 def share_in_words(part: int, whole: int) -> str:
@@ -57,5 +74,9 @@ def _agreement(results: Results) -> str:
     """The share is the lowest of any data set."""
     if not (shares := [found.stated.share.value for _, found in results.all_found(Truth)]):
         return ""
-    least = f"at least {math.floor(100 * min(shares))}%" if len(shares) > 1 else f"{shares[0]:.0%}"
-    return f"An existing survey of which words suit which films backs {least} of the traits that it covers."
+    only_genres = all(trial.facts["kind"] == "genres" for trial, _ in results.all_found(Truth))
+    traits = "our traits, which here are genres and decades" if only_genres else "our traits"
+    return (
+        f"An existing survey of which words suit which films covers a fraction of {traits}, "
+        f"and agrees with about {min(shares):.0%} of those."
+    )

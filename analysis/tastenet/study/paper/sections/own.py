@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from tastenet.errors import LeftOut
@@ -23,6 +24,7 @@ from tastenet.study.results import Results, TrialResults
 from tastenet.study.traits import showcase
 
 SHOWN = 10
+COMMON, STRONG = 20, 0.4  # items with a trait, and a correlation
 RATING_MODELS = ("global_mean", "baseline", "biases", "user_knn_centred", "item_knn", "bayesian_factors")
 LIST_MODELS = ("popularity", "hybrid", "item_knn", "als", "ease", "recommender", "taste_list")
 
@@ -66,16 +68,33 @@ class BestAndWorst:
         self.average = number(average, 2)
         self.above, self.below = int((items["low"] > average).sum()), int((items["high"] < average).sum())
         top, bottom = (Estimate.of(items.iloc[end]) for end in (0, -1))
-        self.contenders = int((items["high"].iloc[1:] >= top.value).sum())
         self.finding = (
             f"After allowing for who rated them, {first} comes first with {number(top.value, 2)}, "
             f"and {last} comes last with {number(bottom.value, 2)}."
         )
-        if top.low <= bottom.high:
-            self.finding += " Even these two have overlapping intervals, so the order is uncertain."
-        elif self.contenders:
-            others = counted(self.contenders, "other")
-            self.finding += f" First place is not certain: {others} could be as good."
+        for_first, for_last = contenders(items, top), contenders(items, bottom)
+        if for_first == len(items) - 1:
+            self.finding += " Even these two do not clearly differ, so the order is uncertain."
+        elif for_first or for_last:
+            self.finding += (
+                f" Allowing for chance, {counted(for_first, 'other')} could be as good as the first, "
+                f"and {counted(for_last, 'other')} as bad as the last."
+            )
+
+
+def contenders(items: pd.DataFrame, one: Estimate) -> int:
+    """How many of the other items do not clearly differ from this one of them."""
+    reach = np.hypot(items["high"] - items["low"], one.high - one.low) / 2
+    return int(((items["value"] - one.value).abs() <= reach).sum()) - 1
+
+
+def _runner_up(scores: Scores, models: list[str], metric: str) -> str:
+    """Says so if the best model's lead over the next may be chance."""
+    best = scores.best(metric, models)
+    others = [model for model in models if model in scores and model != best]
+    if not others or scores.advantage(best, second := scores.best(metric, others), metric) > 0:
+        return ""
+    return f", though not clearly ahead of {in_prose(second)}"
 
 
 def _rows(items: pd.DataFrame) -> list[list[str]]:
@@ -90,6 +109,10 @@ class Likes:
         trial, nouns = _main_trial(results, "preference"), results.nouns
         scores = trial.scores("preference")
         models = [*BASELINES, *READABLE_RIVALS, OURS, *BLACK_BOXES, *added_models(results, "preference")]
+        if {OURS, "named_network"} <= set(scores.models) and scores.difference(
+            OURS, "named_network", "auc"
+        ) == wording.NO_DIFFERENCE:
+            models.remove("named_network")
         best, baseline = scores.best("accuracy", models), scores.best("accuracy", list(BASELINES))
         self.scores = _explained("likes", scores, models, ("accuracy", "auc"), nouns)
         self.rows, self.given = counted(scores.n, "rating"), trial.protocol["split"] == "given"
@@ -103,13 +126,15 @@ class Likes:
             return wording.accuracy_against(scores.difference(model, rival, "accuracy"), in_prose(rival))
 
         self.finding = nouns.reworded(
-            f"The most accurate model, {in_prose(best)}, tells a user’s likes from their dislikes "
-            f"{accuracy(best)} of the time."
-            + (
-                f" Always giving the commoner answer scores {accuracy('majority')}."
-                if best != "majority" and "majority" in scores
-                else ""
-            )
+            f"The best model tells a user’s high ratings from their low ones {accuracy(best)} of the time."
+        )
+        if best != "majority" and "majority" in scores:
+            self.finding += f" Always giving the commoner answer scores {accuracy('majority')}."
+        self.best = nouns.reworded(f"{in_prose(best)}{_runner_up(scores, models, 'accuracy')}")
+        self.readable = (
+            f" The model that explains itself scores {accuracy(OURS)}."
+            if OURS in scores and best != OURS
+            else ""
         )
         self.personal = self.price = ""
         if OURS in scores:
@@ -128,9 +153,9 @@ class Ratings:
         models = [*RATING_MODELS, *added_models(results, "rating")]
         best = scores.best("rmse", models)
         self.scores = _explained("ratings", scores, models, ("rmse", "mae"), results.nouns)
-        self.finding = results.nouns.reworded(
-            f"The closest predictions of a rating come from {in_prose(best)}, and miss by "
-            f"{number(scores.get(best, 'mae').value, 2)} on average."
+        self.best = results.nouns.reworded(f"{in_prose(best)}{_runner_up(scores, models, 'rmse')}")
+        self.finding = (
+            f"The best model misses a rating by {number(scores.get(best, 'mae').value, 2)} on average."
         )
         if best != "global_mean" and "global_mean" in scores:
             error = number(scores.get("global_mean", "mae").value, 2)
@@ -151,10 +176,11 @@ class Lists:
         self.finding = f"No model makes better lists than simply offering the most popular {nouns.items}."
         if best != "popularity" and "popularity" in scores:
             clearly = "clearly" if scores.advantage(best, "popularity", metric) > 0 else "not clearly"
-            self.finding = nouns.reworded(
-                f"The best lists come from {in_prose(best)}, and are {clearly} better than offering "
-                "the most popular films."
+            self.finding = (
+                f"The best model’s lists are {clearly} better than offering the most popular {nouns.items}."
             )
+        self.best = nouns.reworded(f"{in_prose(best)}{_runner_up(scores, models, metric)}")
+        self.has_taste_list = "taste_list" in scores
 
 
 class OwnTraits(Traits):
@@ -163,15 +189,16 @@ class OwnTraits(Traits):
         placebo = showcase(results).find(Placebo)
         self.helps = placebo is not None and placebo.real.gain.sign > 0
         self.gain = wording.effect_on_accuracy(placebo.real.gain) if placebo else ""
-        self.finding = (
-            f"The model describes the {results.nouns.items} by {counted(len(self.traits), 'trait')}."
-        )
+        self.finding = f"The {results.nouns.items} are described by {counted(len(self.traits), 'trait')}."
         if not self.helps:
-            self.finding += (
-                " They are not shown to improve its predictions, so they are no finding about taste."
-            )
-        elif self.together:
-            self.finding += f" The tastes that go together most are those for {self.together}."
+            self.finding += " Knowing people’s tastes for them does not clearly help to predict."
+        else:
+            self.finding += f" Having them {self.gain.replace(' points', ' percentage points')}."
+            # A headline needs a strong link between traits that many items have.
+            common = self.traits.loc[self.traits["items"] >= COMMON, "trait"]
+            firm = self.links[self.links[["first", "second"]].isin(set(common)).all(axis=1)]
+            for first, second, _ in firm[firm["correlation"] >= STRONG].head(1).to_numpy():
+                self.finding += f" The tastes for {quoted(first)} and for {quoted(second)} go together."
 
 
 class Reading:
@@ -203,6 +230,7 @@ class Summary:
     def __init__(self, results: Results) -> None:
         reading = Reading(results)
         self.sizes, self.findings = reading.sizes, []
+        self.has_test = results.trials[0].protocol["split"] == "given"
         parts: dict[str, Callable[[Results], BestAndWorst | OwnTraits | Likes | Ratings | Lists]] = {
             "Best and worst": BestAndWorst,
             "Tastes": OwnTraits,
@@ -213,7 +241,7 @@ class Summary:
         for title, section in parts.items():
             with suppress(LeftOut):
                 found = section(results)
-                more = f" {found.personal}" if isinstance(found, Likes) else ""
+                more = found.readable if isinstance(found, Likes) else ""
                 self.findings.append((title, found.finding + more))
         rows = sum(results.data("own").facts["dropped"].values())
         self.dropped = f"{counted(rows, 'row')} {'was' if rows == 1 else 'were'} dropped"

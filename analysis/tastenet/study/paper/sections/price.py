@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from tastenet.errors import LeftOut
-from tastenet.study.names import BASELINES, BLACK_BOXES, READABLE_RIVALS, in_prose, name_of
+from tastenet.evaluation.bootstrap import Estimate
+from tastenet.models.traits.model import TraitModel
+from tastenet.study.names import BASELINES, BLACK_BOXES, READABLE_RIVALS, Nouns, in_prose, name_of
 from tastenet.study.paper import wording
 from tastenet.study.paper.markup import (
     NO_VALUE,
@@ -20,6 +22,7 @@ from tastenet.study.paper.tables import Table
 from tastenet.study.paper.targets import JudgedGoal, network_goals
 from tastenet.study.prices import OURS, Price, prices
 from tastenet.study.results import Results
+from tastenet.study.traits import STEP
 
 SMALL = 0.02  # a price is called small if no interval reaches this
 OTHER_DOMAINS = ("coat", "movietweetings", "insteval")
@@ -47,7 +50,7 @@ def price_range(found: Sequence[Price]) -> str:
     if not any(each.price.sign for each in found):
         most = number(100 * max(each.price.high for each in found), 1)
         return f"is not clearly more accurate (its lead is at most {most} points)"
-    if min(values) >= 0.05:
+    if min(values) >= 0.05 and all(each.price.sign for each in found):
         return f"is {wording.span(values)} points more accurate"
     if max(values) <= -0.05:
         return f"is {wording.span(-value for value in values)} points less accurate"
@@ -92,6 +95,11 @@ def accuracy_table(results: Results, found: Sequence[Price]) -> Table:
     return Table("accuracy", ["Model", *(each.heading for each in found)], rows, bold=[models.index(OURS)])
 
 
+def _rival_name(found: Price) -> str:
+    of_films = found.trial.study.plan["datasets"][found.trial.dataset].get("films", True)
+    return (Nouns() if of_films else Nouns(item="item", items="items")).reworded(name_of(found.rival))
+
+
 def prices_table(found: Sequence[Price]) -> Table:
     header = [
         "Data",
@@ -107,7 +115,7 @@ def prices_table(found: Sequence[Price]) -> Table:
             percent(each.accuracy.value),
             name_of(each.black_box),
             points(each.price),
-            name_of(each.rival),
+            _rival_name(each),
             points(each.lead),
         ]
         for each in found
@@ -136,12 +144,16 @@ def _price_words(each: Price) -> tuple[str, str, str]:
     return amount, f"a gain of {amount}", "too small to measure"
 
 
+def lead_over_other_designs(found: Price) -> Estimate:
+    others = [model for model in (*BASELINES, *READABLE_RIVALS) if model != "named_network"]
+    return found.accuracies.difference(OURS, found.accuracies.best(others) or found.rival)
+
+
 def _without_variant(found: Sequence[Price]) -> str:
     """The lead over models of another design, where our own variant is the nearest rival."""
     if all(each.rival != "named_network" for each in found):
         return ""
-    others = [model for model in (*BASELINES, *READABLE_RIVALS) if model != "named_network"]
-    leads = [each.accuracies.difference(OURS, each.accuracies.best(others) or each.rival) for each in found]
+    leads = [*map(lead_over_other_designs, found)]
     if any(lead.sign <= 0 for lead in leads):
         return ""
     return (
@@ -188,6 +200,9 @@ class OtherDomains:
         if not found:
             raise LeftOut("no other domain was run")
         self.rivals, self.price = against_rivals(found), price_range(found)
+        self.by_example = [
+            each.place for each in found if any(TraitModel.from_result(each.trial.step(STEP)).by_example)
+        ]
         unclear = [each.place for each in found if not each.price.sign]
         self.unclear = listing(unclear) if 0 < len(unclear) < len(found) else ""
         self.has, self.random_coats = {each.trial.dataset for each in found}, ""
@@ -213,6 +228,7 @@ class Future:
             raise LeftOut("no data set could be split by time")
         trial = by_split["temporal"]
         scores = trial.scores("preference")
+        self.had_tags = results.data(trial.dataset).facts["kind"] in ("tags", "genome")
         self.label, self.share, self.rows = (
             trial.label,
             trial.protocol["holdout"],

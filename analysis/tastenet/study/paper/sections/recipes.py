@@ -67,5 +67,11 @@ class Replication:
             if (rows := [row for row in untested if row.reason == reason])
         ]
         self.a_at_its_size = "ml-20m" in results.plan["datasets"]
+        retried = results.plan["reported"]["notes"]["again"]
+        self.retried = [
+            (row.claim[0].lower() + row.claim[1:], VERBS[row.verdict][0], row.ours)
+            for row in judged
+            if row.why_check == retried and row.verdict in VERBS
+        ]
         checks = [row for row in judged if row.study == "D"]
         self.d_agrees = bool(checks) and all(row.verdict == Verdict.REPLICATES for row in checks)

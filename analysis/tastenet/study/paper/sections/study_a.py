@@ -49,6 +49,7 @@ class OriginalNetwork:
             "So here its personal features predict less well than a film’s reputation.",
             "So nothing here shows that its personal features add to a film’s reputation.",
         )
+        self.has_genome = self.trial.facts["kind"] == "genome"
         self.from_free_tags = _from_free_tags(results)
 
         by_level = [
@@ -115,9 +116,10 @@ class OpenQuestions:
         self.variants = Table(
             "variants",
             ["Variant", "Accuracy (%)", "Points above study A’s network"],
-            [[variant.name, percents(variant.accuracy), points(variant.gain)] for variant in variants],
+            [[variant.name, percents(variant.accuracy), points(variant.gain, 2)] for variant in variants],
         )
         best = max(variants, key=lambda variant: variant.gain.value)
+        self.any_better = best.gain.sign > 0
         self.best, self.best_gain = quoted(best.name), wording.effect_on_accuracy(best.gain)
         self.edges, self.resamples = structures.edges, structures.resamples
 
