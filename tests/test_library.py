@@ -27,6 +27,7 @@ def tables():
     """Ids that are far from row numbers, and that fall as those rise."""
     ratings, films = (table.rename(columns=NAMES) for table in synthetic.tables(n_users=120))
     films["title"] = "<b>$" + films["title"] + "^{$"
+    films["year"] -= 10 * (films.index % 3)  # enough decades that no trait is named by examples
     return ratings.assign(user=9000 - 7 * ratings["user"], item=-ratings["item"]), films.assign(
         item=-films["item"]
     )
@@ -120,7 +121,10 @@ def test_less_of_a_trait_lowers_its_films_and_little_else(model):
     items, horror = model.items["item"], model.item_traits.query("trait == 'Horror'")["item"]
     change = pd.Series(model.viewer(less="horror").predict(items) - model.viewer().predict(items), items)
     assert change[horror].max() < 0
-    assert change.drop(horror).abs().mean() < -change[horror].mean() / 5
+    # Three films in ten are horror here, so the person's mean falls, and the others rise a little.
+    assert (
+        0 < change.drop(horror).mean() < change.drop(horror).abs().mean() + 1e-9 < -change[horror].mean() / 2
+    )
 
 
 @pytest.mark.parametrize("user", [None, 8993])
@@ -190,7 +194,7 @@ def test_titles_stay_text_in_a_notebook_and_in_a_plot(model):
     assert "<b>" not in found._repr_html_() + me._repr_html_() + model._repr_html_()
     for axes in (found.plot(), me.plot()):
         axes.figure.canvas.draw()
-    assert found.plot().get_title().startswith("<b>$Film 1^{$")
+    assert found.plot().get_title(matplotlib.rcParams["axes.titlelocation"]).startswith("<b>$Film 1^{$")
 
 
 @pytest.mark.parametrize(

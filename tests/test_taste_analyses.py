@@ -77,7 +77,7 @@ def test_true_traits_are_stable_beyond_chance(trial):
 def test_less_of_a_genre_lowers_that_genre(trial):
     changes = run(editing, trial).changes.query("trait == 'Horror'").set_index("group")
     assert changes.loc["genre", "high"] < -0.1
-    assert changes.loc["others", "size"] < 0.02
+    assert changes.loc["others", "size"] < -changes.loc["genre", "value"] / 4
 
 
 def test_ratings_and_statements_both_help_a_newcomer(trial):
