@@ -91,9 +91,9 @@ class Inputs:
     def _study_a(self, folder: Path) -> Scorer:
         data, (history, holdout) = self._described, self._study_a_split
         data.to_result().save(folder / "data")
-        # With the same random numbers as our split, the peer's split holds out the same rows.
-        purposes = {"holdout": "holdout 0", "validation": "validation", "screening": "screening"}
-        draws = {name: lottery(data, self.seed, purpose) / 2**64 for name, purpose in purposes.items()}
+        # The peer holds out each user's lowest draws, so these give it our very rows.
+        draws = {name: lottery(data, self.seed, name) / 2**64 for name in ("validation", "screening")}
+        draws["holdout"] = (draws["screening"] + ~np.isin(data.ratings.keys(), holdout.keys())) / 2
         pd.DataFrame(draws).to_parquet(folder / "draws.parquet")
         synonyms = Result.load(self.synonyms).required()
         facts = {
