@@ -101,6 +101,12 @@ def test_only_research_counts_as_a_record():
     )
 
 
+def test_a_whole_count_is_called_all():
+    assert [wording.out_of(*pair) for pair in ((2, 3), (3, 3), (2, 2))] == ["2 of the 3", "all 3", "both"]
+    found = [SimpleNamespace(verdict="better", is_research=True)] * 3
+    assert black_box.standing(found) == "Ours is better than all 3 figures from research."
+
+
 def test_failed_claims_stand_out_and_share_their_notes():
     verdicts = [(Verdict.REPLICATES, ""), (Verdict.FAILS, "Why."), (Verdict.FAILS, "Why.")]
     rows = [Judged("C", "A claim", "1", "0", "2", verdict, why, True, "") for verdict, why in verdicts]

@@ -60,6 +60,13 @@ def span(values: Iterable[float], digits: int = 1, unit: str = "") -> str:
     return " to ".join(ends)
 
 
+def out_of(part: int, whole: int) -> str:
+    """ "all 3", "2 of the 3"; of two, "both"."""
+    if part < whole:
+        return f"{part} of the {whole}"
+    return "both" if whole == 2 else f"all {whole}"
+
+
 def by_place(findings: Iterable[tuple[str, str]]) -> str:
     """From (finding, place) pairs, says each finding once: "wins on A and B, and loses on C"."""
     places: dict[str, list[str]] = {}

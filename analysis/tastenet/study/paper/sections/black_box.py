@@ -55,6 +55,8 @@ def records_table(found: Sequence[Record]) -> Table:
 def standing(found: Sequence[Record]) -> str:
     """Only figures from research count as records."""
     research = [record.verdict for record in found if record.is_research]
+    if len(research) > 1 and set(research) == {"better"}:
+        return f"Ours is better than {wording.out_of(len(research), len(research))} figures from research."
     words = {"better": "better than", "level": "level with", "worse": "worse than"}
     parts = [
         f"{phrase} {research.count(verdict)}" for verdict, phrase in words.items() if verdict in research

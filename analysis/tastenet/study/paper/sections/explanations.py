@@ -40,7 +40,8 @@ class FewReasons:
         self.whole, self.reasons = percent(whole["value"]), number(whole["reasons"], 1)
         others = found.points[~found.points["whole"] & ~found.points["model"].isin([OURS, "named_network"])]
         single = others[others["reasons"] == 1]
-        self.rivals, self.ahead_with_one = len(single), int((single["value"] > cut["value"][1]).sum())
+        ahead = int((single["value"] > cut["value"][1]).sum())
+        self.ahead_with_one = wording.out_of(ahead, len(single)) if ahead else ""
 
 
 class Tests:
@@ -170,6 +171,7 @@ class Edits:
         groups = found.changes[found.changes["trait"] == trait].set_index("group")
         self.own = _changes(Estimate.of(groups.loc["genre"]))
         self.others = _changes(Estimate.of(groups.loc["others"])) if "others" in groups.index else ""
+        self.others_rise = "others" in groups.index and groups.loc["others", "low"] > 0
         self.judged = ""
         if (truth := showcase(results, step_of(Editing)).find(Truth)) and (edits := truth.edits):
             self.judged = (

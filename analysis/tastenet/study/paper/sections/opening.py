@@ -31,10 +31,9 @@ class Findings:
         self.elsewhere = price_range(others) if others else ""
         self.rivals = ""
         if all(lead_over_other_designs(each).sign > 0 for each in main):
-            exception = ", though not everywhere," * any(
-                lead_over_other_designs(each).sign <= 0 for each in others
-            )
-            self.rivals = f"There{exception} it beats the rival readable designs."
+            everywhere_else = all(lead_over_other_designs(each).sign > 0 for each in others)
+            exception = "" if everywhere_else else ", though not on all other ratings"
+            self.rivals = f"There it beats the rival readable designs{exception}."
         judged = judge_claims(results)
         tried = len(tested(judged))
         self.replicated = share_in_words(tally(judged)[Verdict.REPLICATES], tried) if tried else ""

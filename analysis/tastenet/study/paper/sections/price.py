@@ -8,16 +8,14 @@ from tastenet.models.traits.model import TraitModel
 from tastenet.study.names import BASELINES, BLACK_BOXES, READABLE_RIVALS, Nouns, in_prose, name_of
 from tastenet.study.paper import wording
 from tastenet.study.paper.markup import (
-    NO_VALUE,
     counted,
     interval,
     listing,
     number,
     percent,
-    percents,
     points,
 )
-from tastenet.study.paper.sections.scoring import added_models
+from tastenet.study.paper.sections.scoring import added_models, by_trial
 from tastenet.study.paper.tables import Table
 from tastenet.study.paper.targets import JudgedGoal, network_goals
 from tastenet.study.prices import OURS, Price, prices
@@ -80,19 +78,9 @@ def main_prices(results: Results) -> list[Price]:
 
 
 def accuracy_table(results: Results, found: Sequence[Price]) -> Table:
-    everyone = [*BASELINES, *READABLE_RIVALS, OURS, *BLACK_BOXES, *added_models(results, "preference")]
-    models = [model for model in everyone if any(model in each.accuracies for each in found)]
-    rows = [
-        [
-            name_of(model),
-            *(
-                percents(each.accuracies.get(model)) if model in each.accuracies else NO_VALUE
-                for each in found
-            ),
-        ]
-        for model in models
-    ]
-    return Table("accuracy", ["Model", *(each.heading for each in found)], rows, bold=[models.index(OURS)])
+    """All from the first seed, so that a column's models are scored on the same ratings."""
+    models = [*BASELINES, *READABLE_RIVALS, OURS, *BLACK_BOXES, *added_models(results, "preference")]
+    return by_trial("accuracy", [each.trial for each in found], "preference", models, "accuracy", bold=OURS)
 
 
 def _rival_name(found: Price) -> str:
@@ -168,7 +156,7 @@ def _of_taste(found: Sequence[Price]) -> str:
         baseline = each.accuracies.best(BASELINES)
         if baseline is None or (gain := each.accuracies.difference(each.black_box, baseline)).sign <= 0:
             return ""
-        shares.append(100 * (1 - each.price.value / gain.value))
+        shares.append(100 * each.accuracies.difference(OURS, baseline).value / gain.value)
     if min(shares) <= 0 or max(shares) > 100:
         return ""
     return (
@@ -188,9 +176,9 @@ def _seeds(found: Sequence[Price]) -> str:
     seeds = wording.span((each.accuracies.seeds for each in found if each.place in spreads), 0)
     spread = wording.span((100 * sd for sd in spreads.values()), 2)
     return (
-        f"On {listing(spreads)}, the tables’ scores of the taste network and the black boxes are means over "
-        f"{seeds} seeds, each with its own split. Between seeds, the price has a standard deviation of "
-        f"{spread} points. Every other result, the lead over rivals included, is from the first seed."
+        f"On {listing(spreads)}, the price and the accuracy beside it are means over {seeds} seeds, each "
+        f"with its own split. Between seeds, the price has a standard deviation of {spread} points. Every "
+        "other result is from the first seed."
     )
 
 
