@@ -146,7 +146,7 @@ class Speed:
             [
                 capital(each.work),
                 re.sub(r"^[0-9a-f]{7}\b", "our previous release", each.peer),
-                number(each.seconds, 2),
+                number(each.seconds, 2 if each.seconds >= 0.01 else 4),
                 number(each.peer_seconds, 2),
                 f"{each.target:g}×, {'met' if each.met else 'missed'}",
             ]

@@ -8,6 +8,7 @@ from tastenet.features.compatibility import Screening
 from tastenet.features.discretise import LEVELS
 from tastenet.models import network
 from tastenet.models.network import FittedOriginal
+from tastenet.models.networks.network import TARGET
 from tastenet.study.analyses.exploration import Exploration
 from tastenet.study.analyses.metadata import Metadata
 from tastenet.study.analyses.original import Original
@@ -35,6 +36,8 @@ class OriginalNetwork:
             chances.parents,
         )
         self.has_learned = found.learned_edges is not None
+        into_label = [edge for edge in found.learned_edges or [] if edge[1] == TARGET]
+        self.learned_the_same = len(into_label) == len(self.parents)
         self.has_reported = "network_reported" in scores
         self.holdout_rows = scores.n
         self.scores = by_metric("original", scores, MODELS, METRICS, results.nouns, bold="network")
