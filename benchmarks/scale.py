@@ -32,7 +32,6 @@ def jobs_of(plan: Plan) -> dict[str, tuple[str, str]]:
         f"dataset/{NAME}": ("dataset", str(plan.sources[NAME].folder)),
         f"{NAME}/partition": ("partition", plan.path(NAME, "history")),
         **{f"{NAME}/{path}": (key, plan.path(NAME, path)) for path, key in keys.items()},
-        "catalogue": ("catalogue", str(plan.folder / "catalogue")),
     }
 
 
@@ -46,9 +45,8 @@ def run_size(scratch: Path, fraction: float, cores: str) -> pd.DataFrame:
             raise InputError("The synthetic data could not be written.")
     with chdir(folder):
         plan = Plan({"study": "full", "data_dir": "synthetic"})
-        for name in (NAME, plan.config.catalogue.dataset):
-            if downloads := plan.sources[name].downloads:
-                raise InputError(f"The data set {name} needs {downloads[0]}, and this run never downloads.")
+        if downloads := plan.sources[NAME].downloads:
+            raise InputError(f"The data set {NAME} needs {downloads[0]}, and this run never downloads.")
         jobs = jobs_of(plan)
         targets = [output for _, output in jobs.values()]
         config = ["--config", "study=full", "data_dir=synthetic"]
