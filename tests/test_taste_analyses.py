@@ -8,6 +8,7 @@ import pytest
 import fitting
 import synthetic
 from tastenet.data.splits import Protocol, partition
+from tastenet.models.taste_network import STEP, FittedNetwork
 from tastenet.settings import StrictSettings
 from tastenet.study.analyses import (
     deletion,
@@ -66,6 +67,17 @@ def test_deleting_the_top_reason_moves_the_chance_as_said_and_costs_most(trial):
     assert found.same_direction == 1
     assert 0 < found.error.value < found.stated.value / 2
     assert found.without_top.high < found.without_second.low < 0
+
+
+def test_the_top_reason_is_quality_without_traits_and_a_trait_without_quality(trial):
+    fitted = FittedNetwork.from_result(trial.needs[STEP])
+
+    def share_without(part):
+        films = replace(fitted.model.films, **{part: 0 * getattr(fitted.model.films, part)})
+        bare = replace(fitted, model=replace(fitted.model, films=films)).to_result()
+        return run(deletion, replace(trial, needs={STEP: bare})).top_is_quality.value
+
+    assert (share_without("strengths"), share_without("quality")) == (1, 0)
 
 
 def test_true_traits_are_stable_beyond_chance(trial):

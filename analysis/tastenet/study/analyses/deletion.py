@@ -28,6 +28,7 @@ class Deletion(Stored):
 
     `without_top` and `without_second` are the changes in accuracy when the largest reason, or the next, is
     removed. Unlike the rest, they need the reasons to be right about people, and not just about the model.
+    `top_is_quality` is the share of rows whose largest reason is the film's quality, and not a trait.
     """
 
     rows: int
@@ -40,6 +41,7 @@ class Deletion(Stored):
     log_odds_error: float
     without_top: Estimate
     without_second: Estimate
+    top_is_quality: Estimate
 
 
 def run(trial: Trial, settings: StrictSettings) -> Deletion:
@@ -77,4 +79,5 @@ def run(trial: Trial, settings: StrictSettings) -> Deletion:
         float(np.abs(before - after - terms[rows, top]).max()),
         Estimate.from_draws(judge.accuracy(after > 0) - accuracy),
         Estimate.from_draws(judge.accuracy(log_odds(second) > 0) - accuracy),
+        Estimate.from_draws(judge.bootstrap.mean((top == 0) & (terms[:, 0] != 0))),
     )
