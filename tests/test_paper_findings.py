@@ -16,6 +16,7 @@ from tastenet.models.contract import Prediction
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
 from tastenet.study.analyses import example
+from tastenet.study.analyses.describing import film_titles
 from tastenet.study.paper.sections.own import Likes, contenders
 from tastenet.study.prices import prices
 from tastenet.study.results import Results
@@ -108,6 +109,10 @@ def test_the_example_is_a_scored_prediction_that_its_outcome_did_not_choose(tria
     found = example.run(trial, StrictSettings())
     assert found.base + sum(reason.effect for reason in found.reasons) == pytest.approx(found.chance)
     assert np.abs(trial.stored(taste_network.STEP).values - found.chance).min() < 1e-6
+    traits = trial.needs[taste_network.STEP].tables["traits"]
+    film = film_titles(trial.history, range(trial.history.n_movies)).index(found.film)
+    strengths = traits[traits["movie"] == film].set_index("trait")["strength"].to_dict()
+    assert {reason.trait: reason.strength for reason in found.reasons[1:]} == pytest.approx(strengths)
     mirrored = 2 * trial.history.user_means[trial.holdout.user] - trial.holdout.rating
     other = example.run(replace(trial, holdout=replace(trial.holdout, rating=mirrored)), StrictSettings())
     assert other == replace(found, liked=not found.liked)

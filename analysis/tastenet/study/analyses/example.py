@@ -20,11 +20,13 @@ CONFIDENT = 0.75
 
 @dataclass(frozen=True)
 class Reason:
-    """`trait` is None for the film's quality. `rated` counts the person's films that have the trait."""
+    """`trait` is None for the film's quality. `rated` counts the person's films that have the trait,
+    and `strength` is how much of it this film has."""
 
     trait: str | None
     effect: float
     rated: int
+    strength: float = 1
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,11 @@ def run(trial: Trial, settings: StrictSettings) -> Example:
 
     row, person, why = max(map(explained, rows[:CANDIDATES]), key=lambda found: _both_ways(found[2]))
     film, traits = trial.holdout.movie[row], why.traits[why.traits != FILM_QUALITY]
+    strengths = model.design[film, FIRST_TRAIT:]
     reasons = [
         Reason(None, effect, 0)
         if trait == FILM_QUALITY
-        else Reason(model.names[trait], effect, int(person.films_with_trait[trait]))
+        else Reason(model.names[trait], effect, int(person.films_with_trait[trait]), float(strengths[trait]))
         for trait, effect in zip(why.traits, why.effects.tolist(), strict=True)
     ]
     links = model.prior.taste_map.links[FIRST_TRAIT:, FIRST_TRAIT:]
