@@ -27,6 +27,9 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     return decorate
 
 
+kernel = compiled(nogil=True, error_model="numpy", fastmath={"contract"})  # an inner loop, fit for threads
+
+
 class _Cache(FunctionCache):
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
         return (*super()._index_key(sig, codegen), _digest(Path(self._py_func.__code__.co_filename)))

@@ -11,7 +11,7 @@ from numba import get_num_threads
 from tastenet.data.dataset import Dataset
 from tastenet.models.factors import kernels, ordinal_kernels
 from tastenet.models.factors.edges import UserEdges
-from tastenet.models.factors.lanes import WIDTH, aligned_zeros
+from tastenet.models.lanes import WIDTH, aligned_zeros
 from tastenet.models.factors.periods import period_effects
 from tastenet.models.factors.priors import Precisions, VectorPrior
 from tastenet.models.factors.response import Response

@@ -7,8 +7,8 @@ number is a hash of a key and a position, so no result depends on which thread t
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from tastenet.compiled import compiled
-from tastenet.models.factors.lanes import (
+from tastenet.compiled import kernel
+from tastenet.models.lanes import (
     WIDTH,
     add_outer,
     load,
@@ -21,7 +21,6 @@ from tastenet.models.factors.lanes import (
 )
 
 Array = np.ndarray
-kernel = compiled(nogil=True, error_model="numpy", fastmath={"contract"})
 
 # The normal distribution by interpolation, several times faster than erfc and good to about 1e-6.
 # Quantiles are tabulated against (2p)^(1/4), which spreads the tail out.

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tastenet.models.factors.kernels import Array, kernel, normal_chance, normal_quantile, uniform
+from tastenet.compiled import kernel
+from tastenet.models.factors.kernels import Array, normal_chance, normal_quantile, uniform
 
 NO_CHANCE = 1e-12  # the least chance that a rating is given, so that ratios stay finite
 STEP = 1.5  # of a proposal, in rough posterior standard deviations

@@ -49,6 +49,7 @@ def fit_traits(history: Dataset, labels: Labels, seed: int, settings: TraitSetti
 def groundwork(history: Dataset, seed: int, settings: TraitSettings) -> Groundwork:
     if history.scale.implicit or len(history.ratings) < 2:
         raise LeftOut("the history has no ratings that differ, so there is no liking to learn")
+    history = replace(history, description=history.characteristics)  # counted once, and not for each part
     panel, hidden = _panel(history, seed)
     labels = given_labels(history)
     likeness = film_likeness(panel, seed, factors=not FEW_LABELS < len(labels.names) <= MANY_LABELS)

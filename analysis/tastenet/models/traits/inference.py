@@ -16,6 +16,7 @@ from tastenet.models.traits.likeness import Likeness
 from tastenet.models.traits.people import sigmoid
 from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.vocabulary import Vocabulary
+from tastenet.threads import in_threads
 
 MAX_FILMS = 3000  # in a regression: the most tagged ones
 WELL_TAGGED = 20  # a label's rate is its chance of being among this many tags of the film
@@ -85,16 +86,18 @@ def _rates(
     design = np.hstack(
         [np.ones((len(tags), 1)), np.zeros((len(tags), 1)), features, others @ directions], dtype=np.float32
     )
-    rates, of_tags = np.empty((len(tags), len(columns)), np.float32), slice(-directions.shape[1], None)
-    for place, column in enumerate(columns):
+    of_tags = slice(-directions.shape[1], None)
+
+    def rate(column: int) -> np.ndarray:
         own, label = design[known], given[known, column]
         own[:, 1] = 2 * np.log((1 + tags[known] - label) / (1 + WELL_TAGGED))
         own[:, of_tags] -= np.outer(others[known, column], directions[column])
         weights, left_out = _logistic(own, label)
         odds = design @ weights - others[:, column] * (directions[column] @ weights[of_tags])
         odds[known] = left_out - own[:, 1] * weights[1]
-        rates[:, place] = sigmoid(odds)
-    return rates
+        return sigmoid(odds)
+
+    return np.column_stack(in_threads(rate, columns))
 
 
 def _logistic(design: np.ndarray, label: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

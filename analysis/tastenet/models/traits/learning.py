@@ -6,14 +6,14 @@ import numpy as np
 
 from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import group_means
-from tastenet.models.traits.batches import padded_batches
 from tastenet.models.traits.likeness import Likeness
 from tastenet.models.traits.model import FIRST_TRAIT, GENEROSITY, QUALITY, Films, Prior
-from tastenet.models.traits.people import posteriors
+from tastenet.models.traits.posterior import Posterior, Rated, posterior
 from tastenet.models.traits.selection import RIDGE, sparse_strengths
 from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.taste_map import TasteMap
 from tastenet.models.traits.vocabulary import Vocabulary
+from tastenet.threads import in_threads, slices
 
 QUALITY_VARIANCE = 0.1  # in stars squared, around what a film's labels and audience suggest
 OWN_VARIANCE = 0.15  # the part of a taste that it shares with no other, at the start
@@ -22,6 +22,7 @@ USUAL_STRENGTH = 0.7  # of a fully relevant trait, before ratings say otherwise
 FIRST_VARIANCES = (0.3, 0.1, 0.003)  # of generosity, regard and a taste, over that of the noise
 WATCHING_RIDGE = 0.05
 RELIABILITY_ROWS = 40
+FILMS_AT_ONCE = 512
 STEADYING_USERS = 30  # imagined users who follow the previous prior
 
 
@@ -72,28 +73,14 @@ def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: Tr
 def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.random.Generator) -> State:
     """One round. A draw from each person's posterior stands in for its covariance in the films' step."""
     films, prior, rows = state.films, state.prior, history.ratings
-    size, counts = len(prior.weights), history.user_counts[history.user_counts > 0]
-    person = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+    size, rated = len(prior.weights), Rated(rows.movie, history.user_counts[history.user_counts > 0])
     above_mean = history.scale.to_stars(rows.rating) - np.float32(history.scale.to_stars(history.mean))
-    weights, draws, watched = np.empty((3, len(counts), size), np.float32)
-    noise, uncertainty = np.empty(len(counts)), np.zeros((size, size))
-    squares = np.empty(len(rows), np.float32)
-    design = state.drawn.design(size - FIRST_TRAIT).astype(np.float32)
-    root = np.linalg.cholesky(prior.taste_map.precision)
-    for batch in posteriors(design, films.reliability, prior, rows.movie, above_mean, counts):
-        # Noise whose covariance is the posterior's precision gives a draw with no further factorisation.
-        kick = np.vecmat(rng.standard_normal(batch.real.shape, np.float32), batch.design)
-        draw = np.matvec(batch.covariance, kick + rng.standard_normal(kick.shape) @ root.T).astype(np.float32)
-        errors = batch.residual**2 / batch.noise[:, None] + np.matvec(batch.design, draw) ** 2
-        squares[batch.rows[batch.real]] = errors[batch.real]
-        weights[batch.people], draws[batch.people] = batch.weights, draw * np.sqrt(batch.noise)[:, None]
-        watched[batch.people], noise[batch.people] = batch.watched, batch.noise
-        uncertainty += batch.covariance.sum(axis=0)
-
-    gram, target = _film_moments(history, _columns(films, size), person, above_mean, weights, draws, noise)
+    design = state.drawn.design(size - FIRST_TRAIT)
+    people = posterior(design, films.reliability, prior, rated, above_mean, rng)
+    gram, target = _film_moments(history, _columns(films, size), above_mean, people)
     gram, target = gram * films.reliability[:, None, None], target * films.reliability[:, None]
     expected = _expected_quality(state.described, films.quality, history.movie_counts)
-    excess = squares / squares.mean() / films.reliability[rows.movie] - 1
+    excess = people.squares / people.squares.mean() / films.reliability[rows.movie] - 1
     films = _updated(films, gram, target, expected, state.relevance, settings)
     shares = films.counts / films.counts.sum()
     level = shares @ films.quality
@@ -104,10 +91,8 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
         reliability=1 / (1 + group_means(rows.movie, excess, history.n_movies, RELIABILITY_ROWS)),
     )
     usual = shares @ films.design(size - FIRST_TRAIT)[:-1]
-    weights[:, GENEROSITY] += level * weights[:, QUALITY]
-    prior = _updated_prior(
-        prior, weights.astype(float), watched.astype(float), noise, uncertainty, settings.links
-    )
+    people.weights[:, GENEROSITY] += level * people.weights[:, QUALITY]
+    prior = _updated_prior(prior, people, settings.links)
     drawn = _drawn(films, gram, settings, rng)
     return replace(state, films=films, prior=replace(prior, usual=usual), drawn=drawn)
 
@@ -152,27 +137,22 @@ def _expected_quality(described: np.ndarray, quality: np.ndarray, counts: np.nda
 
 
 def _film_moments(
-    history: Dataset,
-    columns: np.ndarray,
-    person: np.ndarray,
-    above_mean: np.ndarray,
-    weights: np.ndarray,
-    draws: np.ndarray,
-    noise: np.ndarray,
+    history: Dataset, columns: np.ndarray, above_mean: np.ndarray, people: Posterior
 ) -> tuple[np.ndarray, np.ndarray]:
     """The expected normal equations of each film's ratings on its raters' weights."""
-    by_film, size = history.matrix(np.arange(len(person))).tocsc().data, columns.shape[1] - 1
-    gram, target = np.zeros((len(columns), size, size)), np.zeros((len(columns), size))
-    trust = noise.astype(np.float32) ** -0.5
-    for films, places, real in padded_batches(history.movie_counts, size):
-        rows = by_film[places]
-        cells = person[rows, None].astype(np.intp) * weights.shape[1] + columns[films, None]
-        scaling = (trust[person[rows]] * real)[..., None]
-        for values, rating in ((weights, above_mean[rows, None]), (draws, 0)):
-            own = values.take(cells) * scaling
-            gram[films] += own[..., 1:].mT @ own[..., 1:]
-            target[films] += (own[..., 1:].mT @ (rating * scaling - own[..., :1]))[..., 0]
-    return gram, target
+    from tastenet.models.traits.kernels import film_moments
+
+    by_film = history.matrix(above_mean.astype(np.float32))[history.user_counts > 0].tocsc()
+    weights = np.stack([people.weights, people.draws], axis=1, dtype=np.float32)
+    ratings = (by_film.indices, by_film.data, weights, people.noise.astype(np.float32) ** -0.5)
+
+    def of(films: slice) -> np.ndarray:
+        starts = by_film.indptr[films.start : films.stop + 1]
+        return film_moments(starts, columns[films].astype(np.uint32), *ratings)
+
+    size = columns.shape[1]
+    moments = np.concatenate(in_threads(of, slices(len(columns), FILMS_AT_ONCE)))
+    return moments[:, 1:size, 1:size].astype(float), moments[:, 1:size, 0].astype(float)
 
 
 def _updated(
@@ -192,21 +172,15 @@ def _updated(
     return replace(films, quality=values[:, 0], strengths=values[:, 1:])
 
 
-def _updated_prior(
-    prior: Prior,
-    weights: np.ndarray,
-    watched: np.ndarray,
-    noise: np.ndarray,
-    uncertainty: np.ndarray,
-    links: int,
-) -> Prior:
+def _updated_prior(prior: Prior, people: Posterior, links: int) -> Prior:
     """A taste is measured from that of people at large, whose liking for a film is its quality."""
+    weights, watched, noise = people.weights, people.watched, people.noise
     typical = np.eye(len(prior.weights))[QUALITY]
     typical[GENEROSITY] = np.mean(weights[:, GENEROSITY] - watched @ prior.watching[:, GENEROSITY])
     gaps, gram = weights - typical, watched.T @ watched
     gram += np.diag(gram.diagonal() * (WATCHING_RIDGE + 100 / len(weights)) + 1e-9)
     watching = np.linalg.solve(gram, watched.T @ gaps)
     gaps = (gaps - watched @ watching) / np.sqrt(noise)[:, None]
-    covariance = gaps.T @ gaps + uncertainty + STEADYING_USERS * prior.taste_map.covariance
+    covariance = gaps.T @ gaps + people.covariance + STEADYING_USERS * prior.taste_map.covariance
     taste_map = TasteMap.fit(covariance / (len(weights) + STEADYING_USERS), links)
     return Prior(typical, prior.usual, watching, taste_map, float(np.exp(np.log(noise).mean())))

@@ -6,7 +6,8 @@ import numpy as np
 
 from tastenet.models.traits.lists import film_log_odds
 from tastenet.models.traits.model import FIRST_TRAIT, TraitModel
-from tastenet.models.traits.people import TO_COME, People, read_people, reasons, sigmoid
+from tastenet.models.traits.people import TO_COME, People, people_and_posterior, reasons, sigmoid
+from tastenet.models.traits.posterior import Rated
 
 FILM_QUALITY = -1  # stands among a film's traits for the one reason that is not a trait
 
@@ -59,10 +60,9 @@ class Person:
         the person's ratings, and that mean is uncertain.
         """
         films, told = np.asarray(films, np.intp), None if stated is None else stated[None]
-        counts, to_come = np.array([len(films)]), 0 if complete else TO_COME
-        covariances = np.empty((1, *model.prior.watching.shape))
-        people = read_people(model, films, np.asarray(stars, float), counts, to_come, told, covariances)
-        return cls(model, people, films, covariances[0])
+        rated, to_come = Rated(films, np.array([len(films)])), 0 if complete else TO_COME
+        people, belief = people_and_posterior(model, rated, np.asarray(stars, float), to_come, told)
+        return cls(model, people, films, belief.covariance * belief.noise[0])
 
     @property
     def tastes(self) -> np.ndarray:

@@ -52,10 +52,8 @@ def sparse_strengths(gram: np.ndarray, target: np.ndarray, allowed: np.ndarray, 
 
 def _descend(gram: np.ndarray, target: np.ndarray, active: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Coordinate descent within the bounds on a strength."""
+    from tastenet.models.traits.kernels import descend
+
     values = values * active
-    for _ in range(8):
-        for column in range(values.shape[1]):
-            slope = target[:, column] - np.vecdot(gram[:, column], values)
-            moved = values[:, column] + slope / gram[:, column, column]
-            values[:, column] = (moved.clip(0, MAX_STRENGTH) if column else moved) * active[:, column]
+    descend(gram, target, active * MAX_STRENGTH, values)
     return values

@@ -14,9 +14,12 @@ class TasteMap:
     variances: np.ndarray
 
     @cached_property
+    def precision_root(self) -> np.ndarray:
+        return (np.eye(len(self.links)) - self.links) / np.sqrt(self.variances)[:, None]
+
+    @cached_property
     def precision(self) -> np.ndarray:
-        residual = np.eye(len(self.links)) - self.links
-        return residual.T / self.variances @ residual
+        return self.precision_root.T @ self.precision_root
 
     @cached_property
     def covariance(self) -> np.ndarray:
@@ -28,17 +31,25 @@ class TasteMap:
         links, variances = np.zeros_like(covariance), np.empty(len(covariance))
         order = _most_telling_first(covariance)
         for place, child in enumerate(order):
-            partial, chosen, earlier = covariance.copy(), list[int](), order[:place]
-            for _ in range(min(parents, place)):
-                chosen.append(
-                    earlier.pop(np.argmax(partial[child, earlier] ** 2 / partial[earlier, earlier]))
-                )
-                partial = _given(partial, chosen[-1])
-            links[child, chosen] = np.linalg.solve(
-                covariance[np.ix_(chosen, chosen)], covariance[chosen, child]
-            )
-            variances[child] = partial[child, child]
+            chosen = _best_predictors(covariance, child, order[:place], min(parents, place))
+            weights = np.linalg.solve(covariance[np.ix_(chosen, chosen)], covariance[chosen, child])
+            links[child, chosen] = weights
+            variances[child] = covariance[child, child] - weights @ covariance[chosen, child]
         return cls(links, variances)
+
+
+def _best_predictors(covariance: np.ndarray, child: int, candidates: list[int], count: int) -> list[int]:
+    """Forward selection. Row k of `explained` is what the k-th choice adds to a Cholesky factor."""
+    explained, free, chosen = np.zeros((count, len(covariance))), np.array(candidates, np.intp), list[int]()
+    with_child, variance = covariance[child].copy(), covariance.diagonal().copy()
+    for step in range(count):
+        best = free[np.argmax(with_child[free] ** 2 / variance[free])]
+        explained[step] = (covariance[best] - explained[:, best] @ explained) / np.sqrt(variance[best])
+        with_child -= explained[step, child] * explained[step]
+        variance -= explained[step] ** 2
+        free = free[free != best]
+        chosen.append(int(best))
+    return chosen
 
 
 def _most_telling_first(covariance: np.ndarray) -> list[int]:
@@ -47,9 +58,6 @@ def _most_telling_first(covariance: np.ndarray) -> list[int]:
     while rest:
         explained = (partial[np.ix_(rest, rest)] ** 2).sum(axis=1) / partial[rest, rest]
         order.append(rest.pop(np.argmax(explained)))
-        partial = _given(partial, order[-1])
+        known = partial[order[-1]]
+        partial = partial - np.outer(known, known) / known[order[-1]]
     return order
-
-
-def _given(covariance: np.ndarray, known: int) -> np.ndarray:
-    return covariance - np.outer(covariance[known], covariance[known]) / covariance[known, known]

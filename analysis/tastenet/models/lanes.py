@@ -1,6 +1,6 @@
 """Sixteen float32 values as one numba value, which LLVM keeps in vector registers on any processor.
 
-The sampler's matrices are 16 × 16. At that size a BLAS call costs more than its arithmetic, and
+On matrices as small as the models', a BLAS call costs more than its arithmetic, and
 numba's own loops keep their sums in memory. Arrays are C-contiguous float32, addressed by flat
 position with no bounds check.
 """
@@ -89,6 +89,11 @@ def multiply(typing: Any, left: Any, right: Any) -> Any:
 def multiply_add(typing: Any, left: Any, right: Any, addend: Any) -> Any:
     """left × right + addend."""
     return LANES(LANES, LANES, LANES), lambda context, builder, _, values: _multiply_add(builder, *values)
+
+
+@intrinsic
+def reciprocal(typing: Any, lanes: Any) -> Any:
+    return LANES(LANES), lambda context, builder, _, values: builder.fdiv(_VECTOR([1.0] * WIDTH), values[0])
 
 
 @intrinsic
