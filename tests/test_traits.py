@@ -11,11 +11,13 @@ from tastenet.data.characteristics import TagApplications
 from tastenet.data.dataset import assemble
 from tastenet.data.ratings import Scale
 from tastenet.features.labels import Labels
-from tastenet.models.traits.batches import padded_batches
+from tastenet.models.traits.contrasts import Contrasts
 from tastenet.models.traits.fitting import fit_traits, people_of
+from tastenet.models.traits.kernels import CompiledDesign, film_moments
 from tastenet.models.traits.lexicon import may_describe
-from tastenet.models.traits.people import WATCHING_ROWS, log_odds
+from tastenet.models.traits.people import log_odds
 from tastenet.models.traits.person import Person
+from tastenet.models.traits.posterior import WATCHING_ROWS, Design, Rated, posterior
 from tastenet.models.traits.selection import sparse_strengths
 from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.taste_map import TasteMap
@@ -149,11 +151,60 @@ def test_a_film_keeps_its_most_useful_allowed_strengths():
     assert sparse_strengths(np.eye(6)[None], target, allowed, 2).tolist() == [[-1, 2, 0, 0, 1, 0]]
 
 
-def test_batches_hold_every_row_once():
-    counts = np.random.default_rng(0).integers(0, 50, 300)
-    batches = list(padded_batches(counts, 100))
-    assert sorted(np.concatenate([groups for groups, _, _ in batches])) == list(range(300))
-    assert sorted(np.concatenate([rows[real] for _, rows, real in batches])) == list(range(counts.sum()))
+@pytest.mark.parametrize("people", [1, 16, 37])
+def test_the_compiled_algebra_agrees_with_numpys(model, people):
+    rng, size = np.random.default_rng(people), model.design.shape[1]
+    counts = rng.integers(0, 80, people)
+    rated = Rated(rng.integers(-1, len(model.design) - 1, counts.sum()), counts)
+    values, sides = rng.normal(size=counts.sum()), rng.normal(size=(people, 2, size))
+    plain, compiled = (
+        (
+            design.summed(rated, values),
+            design.scores(rated, sides[:, 0]),
+            *design.solved(rated, model.prior.taste_map.precision, sides),
+        )
+        for design in (kind(model.design, model.films.reliability) for kind in (Design, CompiledDesign))
+    )
+    for expected, found in zip(plain, compiled, strict=True):
+        assert found == pytest.approx(expected, abs=1e-4)
+
+
+def test_draws_have_the_posteriors_covariance(data, model):
+    own, copies = data.ratings[:30], 4000
+    rated, stars = Rated(np.tile(own.movie, copies), np.full(copies, 30)), np.tile(own.rating, copies)
+    given = (model.design, model.films.reliability, model.prior, rated, stars - model.mean)
+    draws = posterior(*given, np.random.default_rng(0)).draws
+    covariance = Person.of(model, own.movie, own.rating).covariance
+    scale = np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal()))
+    assert draws.T @ draws / copies / scale == pytest.approx(covariance / scale, abs=0.08)
+
+
+@pytest.mark.parametrize("slots", [3, 20])
+def test_a_films_moments_are_those_of_its_raters(slots):
+    rng = np.random.default_rng(0)
+    weights, ratings, trust = (rng.random(shape, np.float32) for shape in ((9, 2, 25), 5, 9))
+    people, columns = np.int32([0, 2, 3, 7, 8]), rng.permutation(25)[None, :slots].astype(np.uint32)
+    rows = weights[people][:, :, columns[0]]
+    rows[:, :, 0] = np.outer(ratings, [1, 0]) - rows[:, :, 0]
+    rows = (rows * trust[people, None, None]).reshape(-1, slots)
+    found = film_moments(np.int32([0, 5]), columns, people, ratings, weights, trust)
+    assert found[0, :slots, :slots] == pytest.approx(rows.T @ rows, abs=1e-5)
+
+
+def test_labels_that_share_out_the_films_are_found():
+    film = np.arange(60)
+    halves, thirds = np.eye(2)[film % 2], np.eye(3)[film % 3]
+    partial, everywhere = np.eye(5)[film % 5][:, :4], np.ones((60, 1))
+    members = Contrasts.of(np.hstack([halves, partial, everywhere, thirds]), np.full(60, 1 / 60)).members
+    assert [np.flatnonzero(own[2:]).tolist() for own in members.T] == [[0, 1], [7, 8, 9]]
+
+
+def test_no_one_has_a_taste_for_every_decade(data, model):
+    """Left free, their shared level is a hidden factor, or the person's generosity under another name."""
+    decades = [2 + place for place, name in enumerate(model.names) if name[:4].isdigit()]
+    shares = data.movie_counts @ (model.design[:-1, decades] > 0)
+    tastes = people_of(model, data).weights[:, decades]
+    assert np.average(tastes, axis=1, weights=shares).std() < 0.3 * tastes.std()
 
 
 def test_a_fact_that_nothing_supports_is_dropped(data):

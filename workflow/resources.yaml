@@ -9,7 +9,7 @@ catalogue: {threads: 4, mb: 1200, mb_per_million: 165}
 features.synonyms: {mb: 800, mb_per_million: 60}
 features.compatibility: {mb: 750, mb_per_million: 80}
 
-models.taste_network: &network {threads: 1, mb: 600, mb_per_million: 220}
+models.taste_network: &network {threads: 4, mb: 600, mb_per_million: 220}
 models.boosting: {mb: 600, mb_per_million: 200}
 models.bayesian_factors: {threads: 4, mb_per_million: 220}
 models.peer: {mb: 1500, mb_per_million: 150}

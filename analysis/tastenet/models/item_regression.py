@@ -91,9 +91,12 @@ def product(flags: np.ndarray, weights: np.ndarray) -> np.ndarray:
 def gram_matrix(rows: "csr_array") -> np.ndarray:
     """XᵀX, by dense blocks if rows are long."""
     height, width = rows.shape
-    if np.square(np.diff(rows.indptr), dtype=float).sum() <= height * (DENSE_SHARE * width) ** 2 * 10:
-        return (rows.T @ rows).toarray(order="F").T
     gram, size = np.zeros((width, width), np.float32), max(1, BATCH_CELLS // width)
+    if np.square(np.diff(rows.indptr), dtype=float).sum() <= height * (DENSE_SHARE * width) ** 2 * 10:
+        from tastenet.models.sparse_gram import add_gram
+
+        add_gram(rows.indptr, rows.indices, rows.data, gram)
+        return gram
     for start in range(0, height, size):
         block = rows[start : start + size].toarray()
         gram += block.T @ block

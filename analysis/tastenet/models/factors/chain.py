@@ -11,12 +11,12 @@ from numba import get_num_threads
 from tastenet.data.dataset import Dataset
 from tastenet.models.factors import kernels, ordinal_kernels
 from tastenet.models.factors.edges import UserEdges
-from tastenet.models.lanes import WIDTH, aligned_zeros
 from tastenet.models.factors.periods import period_effects
 from tastenet.models.factors.priors import Precisions, VectorPrior
 from tastenet.models.factors.response import Response
 from tastenet.models.factors.settings import FactorSettings
 from tastenet.models.factors.side_features import SideFeatures, side_features
+from tastenet.models.lanes import WIDTH, aligned_zeros
 
 RELAXATION = 0.7  # how far a draw overshoots its conditional mean; 0 is plain Gibbs sampling
 COLD_SWEEPS = 3  # these fit the vectors alone, while the residuals still say little about noise

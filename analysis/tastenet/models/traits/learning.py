@@ -6,6 +6,7 @@ import numpy as np
 
 from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import group_means
+from tastenet.models.traits.contrasts import Contrasts
 from tastenet.models.traits.likeness import Likeness
 from tastenet.models.traits.model import FIRST_TRAIT, GENEROSITY, QUALITY, Films, Prior
 from tastenet.models.traits.posterior import Posterior, Rated, posterior
@@ -22,6 +23,7 @@ USUAL_STRENGTH = 0.7  # of a fully relevant trait, before ratings say otherwise
 FIRST_VARIANCES = (0.3, 0.1, 0.003)  # of generosity, regard and a taste, over that of the noise
 WATCHING_RIDGE = 0.05
 RELIABILITY_ROWS = 40
+LEVEL_PENALTY, LEVEL_VARIANCE = 100, 1e-4  # hold the levels of `Contrasts` near zero
 FILMS_AT_ONCE = 512
 STEADYING_USERS = 30  # imagined users who follow the previous prior
 
@@ -35,6 +37,7 @@ class State:
     relevance: np.ndarray
     described: np.ndarray
     drawn: Films
+    contrasts: Contrasts
 
 
 def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: TraitSettings) -> State:
@@ -49,6 +52,8 @@ def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: Tr
     strengths = relevance * USUAL_STRENGTH * (np.arange(relevance.shape[1]) < settings.per_film)
     films = Films(quality, candidates, strengths, inferred, np.ones(len(counts)), counts, 0.0)
     shares, ridge = counts / counts.sum(), np.diag(np.r_[1e-9, 1e-9, np.full(n_traits, RIDGE)])
+    contrasts = Contrasts.of(labels.relevance, shares)
+    ridge += LEVEL_PENALTY * contrasts.levels @ contrasts.levels.T
     for remaining in range(MATCHING_ROUNDS if n_traits and likeness.of_ratings else 0, -1, -1):
         design = films.design(n_traits)[:-1]
         loadings = np.linalg.solve(design.T * shares @ design + ridge, design.T * shares @ taste)
@@ -67,7 +72,7 @@ def start(history: Dataset, labels: Vocabulary, likeness: Likeness, settings: Tr
     taste_map = TasteMap.fit(covariance, settings.links)
     prior = Prior(np.eye(size)[QUALITY], shares @ design, np.zeros((size, size)), taste_map, noise)
     described = np.column_stack([np.ones(len(counts)), np.log1p(counts), labels.relevance, likeness.audience])
-    return State(films, prior, relevance, described, films)
+    return State(films, prior, relevance, described, films, contrasts)
 
 
 def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.random.Generator) -> State:
@@ -92,9 +97,9 @@ def improved(state: State, history: Dataset, settings: TraitSettings, rng: np.ra
     )
     usual = shares @ films.design(size - FIRST_TRAIT)[:-1]
     people.weights[:, GENEROSITY] += level * people.weights[:, QUALITY]
-    prior = _updated_prior(prior, people, settings.links)
+    prior = _updated_prior(replace(prior, usual=usual), people, state.contrasts, settings.links)
     drawn = _drawn(films, gram, settings, rng)
-    return replace(state, films=films, prior=replace(prior, usual=usual), drawn=drawn)
+    return replace(state, films=films, prior=prior, drawn=drawn)
 
 
 def _drawn(films: Films, gram: np.ndarray, settings: TraitSettings, rng: np.random.Generator) -> Films:
@@ -172,15 +177,18 @@ def _updated(
     return replace(films, quality=values[:, 0], strengths=values[:, 1:])
 
 
-def _updated_prior(prior: Prior, people: Posterior, links: int) -> Prior:
+def _updated_prior(prior: Prior, people: Posterior, contrasts: Contrasts, links: int) -> Prior:
     """A taste is measured from that of people at large, whose liking for a film is its quality."""
-    weights, watched, noise = people.weights, people.watched, people.noise
+    levelling = contrasts.levelling(prior.usual)
+    weights, watched, noise = people.weights @ levelling, people.watched, people.noise
     typical = np.eye(len(prior.weights))[QUALITY]
     typical[GENEROSITY] = np.mean(weights[:, GENEROSITY] - watched @ prior.watching[:, GENEROSITY])
     gaps, gram = weights - typical, watched.T @ watched
     gram += np.diag(gram.diagonal() * (WATCHING_RIDGE + 100 / len(weights)) + 1e-9)
     watching = np.linalg.solve(gram, watched.T @ gaps)
     gaps = (gaps - watched @ watching) / np.sqrt(noise)[:, None]
-    covariance = gaps.T @ gaps + people.covariance + STEADYING_USERS * prior.taste_map.covariance
-    taste_map = TasteMap.fit(covariance / (len(weights) + STEADYING_USERS), links)
+    uncertainty = levelling.T @ people.covariance @ levelling
+    covariance = gaps.T @ gaps + uncertainty + STEADYING_USERS * prior.taste_map.covariance
+    covariance /= len(weights) + STEADYING_USERS
+    taste_map = TasteMap.fit(covariance + LEVEL_VARIANCE * contrasts.members @ contrasts.members.T, links)
     return Prior(typical, prior.usual, watching, taste_map, float(np.exp(np.log(noise).mean())))

@@ -18,6 +18,7 @@ WATCHING_ROWS = 20  # ...what the person watches
 NOISE_ROWS = 8  # ...how much their ratings scatter
 FEW_PEOPLE = 16  # are done sooner than numba is imported
 PEOPLE_AT_ONCE = 512
+BY_ROW = ("watched", "weights", "noise", "variances", "draws", "squares")
 
 
 @dataclass(frozen=True)
@@ -108,14 +109,19 @@ def posterior(
         own = Rated(rated.films[rows], rated.counts[groups[place]])
         return _posterior(design, prior, own, above_mean[rows], generators[place] if generators else None)
 
-    *by_row, covariances = zip(*(vars(each).values() for each in in_threads(of_group, range(len(groups)))), strict=True)
-    return Posterior(*map(np.concatenate, by_row), covariance=np.sum(covariances, axis=0))  # type: ignore[misc]
+    parts = in_threads(of_group, range(len(groups)))
+    by_row = {name: np.concatenate([vars(part)[name] for part in parts]) for name in BY_ROW}
+    return Posterior(**by_row, covariance=np.sum([part.covariance for part in parts], axis=0))
 
 
 def _posterior(
     design: Design, prior: Prior, rated: Rated, above_mean: np.ndarray, rng: np.random.Generator | None
 ) -> Posterior:
-    counts, trust, precision = rated.counts[:, None], design.reliability[rated.films], prior.taste_map.precision
+    counts, trust, precision = (
+        rated.counts[:, None],
+        design.reliability[rated.films],
+        prior.taste_map.precision,
+    )
     watched = (design.summed(rated, np.ones(len(trust))) - counts * prior.usual) / (counts + WATCHING_ROWS)
     expected = prior.weights + watched @ prior.watching
     error = above_mean - design.scores(rated, expected)
