@@ -62,7 +62,7 @@ def _command(work: str, function: str, target: float) -> Stage:
     return Stage(work, peers, target, "completeness", 0, module="commands", dataset="sample")
 
 
-EBM = "EBM at its default learning rate, with 1 of its 14 bags"
+EBM = "EBM at its default learning rate, fitted once and not 14 times"
 PANDAS = {"pandas with Arrow, from the CSV": Contender("peers.inspect_pandas")}
 STAGES = {
     "inspect_csv": Stage("Inspect a large CSV file", PANDAS, 1, "agreement", 0, module="library"),
@@ -89,7 +89,7 @@ STAGES = {
         target=2, against=EBM, metric="accuracy", tolerance=0, module="library",
     ),
     "factors_fit": Stage(
-        "Fit BayesianFactors",
+        "Fit the factor model from a DataFrame",
         {"cmfrec": Contender("peers.factors_cmfrec")},
         target=8, metric="rmse", tolerance=0, module="library",
     ),
@@ -131,12 +131,12 @@ STAGES = {
         target=None, metric="agreement", tolerance=0,
     ),
     "factors": Stage(
-        "Fit the factor model",
+        "Fit the factor model, 20 rounds",
         {"myFM": Contender("peers.factors_myfm")},
         target=10, metric="rmse", tolerance=0.002, goal=0.834,
     ),
     "factors_quick": Stage(
-        "Fit a quick factor model",
+        "Fit the factor model, 5 rounds",
         {
             "Surprise SVD": Contender("peers.factors_surprise"),
             "LensKit ALS": Contender("peers.factors_lenskit"),

@@ -89,7 +89,7 @@ studies:
         given: [best_rated]
       - claim: Films in both top tens
         between: [0, 2]  # our reading of "barely overlap"
-        shown: few (≤ 2)
+        shown: "few (we read: 2 at most)"
         kind: exact
         digits: 0
         measure: overlap
@@ -115,7 +115,7 @@ studies:
         measure: cluster_sizes
         needs: *clusters
         note: clusters
-      - claim: Clusters with a Star Wars film
+      - claim: Clusters that hold a Star Wars film
         reported: 4
         kind: amount
         digits: 0
@@ -123,7 +123,7 @@ studies:
         needs: *clusters
         note: clusters
       - {claim: Frequent itemsets; rules, reported: [10865, 4732], kind: amount, digits: 0, measure: mined}
-      - claim: Confidence of its six rules
+      - claim: Confidence of the six rules that it prints
         reported: [0.665, 0.784, 0.615, 0.549, 0.520, 0.882]
         kind: share
         digits: 3
@@ -135,7 +135,7 @@ studies:
           - ["Mad Max (1979)", "Mad Max 2 (1981)"]  # The Road Warrior
           - ["Sleepless in Seattle (1993)", "Pretty Woman (1990)"]
           - ["Lethal Weapon 2 (1989)", "Lethal Weapon (1987)"]
-      - claim: Lift of its six rules
+      - claim: Lift of the six rules that it prints
         reported: [6.49, 5.72, 5.38, 5.23, 4.98, 4.56]
         kind: amount
         check: same_result
@@ -144,7 +144,7 @@ studies:
         given: *rules
       - claim: Strongest rules that are within franchises
         between: [6, 10]  # our reading: most of the ten strongest pairs
-        shown: most (≥ 6 of 10)
+        shown: "most (we read: 6 of 10)"
         kind: exact
         digits: 0
         measure: within_franchises
@@ -152,7 +152,7 @@ studies:
         note: franchises
       - claim: The same among the twenty strongest
         between: [11, 20]
-        shown: most (≥ 11 of 20)
+        shown: "most (we read: 11 of 20)"
         kind: exact
         digits: 0
         measure: within_franchises
@@ -206,7 +206,7 @@ studies:
         kind: share
         scores: [like, [plain_factors], [accuracy]]
         note: ceiling
-      - claim: Its named films in the four users' lists
+      - claim: Films that it recommends to four users, and that we do too
         reported: 16
         kind: amount
         digits: 0

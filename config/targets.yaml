@@ -38,7 +38,7 @@ records:
     target: 0.806
     equal: dates
     extra: times to the second, demographics, years and tags
-    note: The published run has rank 32 and 512 sweeps, and took 23 minutes. Our rerun of myFM is far shorter.
+    note: The published run has 32 factors and 512 rounds of sampling, and took 23 minutes. Our rerun of myFM is far shorter.
     published:
       - {method: myFM, value: 0.8140, source: myfm, kind: example notebook}
   - name: RMSE, 10M, 90/10
@@ -58,7 +58,7 @@ records:
     dataset: ml-1m
     metric: auc
     target: 0.910
-    equal: binary labels of 80% of the rows, demographics, genres and years
+    equal: high or low for 80% of the rows, demographics, genres and years
     extra: graded ratings of 90% of the rows, times and tags
     published:
       - {method: DCN-Mix, value: 0.8964, source: wang2021, kind: peer-reviewed paper}
@@ -69,9 +69,9 @@ records:
     model: recommender
     metric: ndcg@10
     target: 0.355
-    equal: binary rows
+    equal: which films each user liked
     extra: the order of rating
-    note: Ratings of 4 or 5, among users and films with ten of them, over five 80/20 splits of each user's rows.
+    note: It counts ratings of 4 or 5, keeps users and films with ten of them, and averages five 80/20 splits.
     published:
       - {method: EASE, value: 0.336, source: anelli2022, kind: peer-reviewed paper, transcribed: true}
   - name: Accuracy, 1M, 80/20

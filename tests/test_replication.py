@@ -202,7 +202,7 @@ def test_study_cs_rows_show_what_its_analyses_found(tmp_path, monkeypatch):
     assert judged.loc["Most rated film", "ours"].startswith(f"Film {data.movie_counts.argmax() + 1} (")
     assert judged.loc["Frequent itemsets; rules", "ours"] == f"{rules.itemsets:,}; {len(rules.rules):,}"
     assert set(judged.loc[["Most rated film", "Sizes of the clusters"], "verdict"]) == {"fails"}
-    assert judged.loc["Clusters with a Star Wars film", "verdict"] == "left out"
+    assert judged.loc["Clusters that hold a Star Wars film", "verdict"] == "left out"
 
 
 def test_a_step_that_was_left_out_gives_its_reason(tmp_path):

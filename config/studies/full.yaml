@@ -7,7 +7,7 @@ datasets:
   ml-1m: {label: MovieLens 1M, source: ml-1m, characteristics: tags, characteristics_from: ml-10m}
   ml-10m: {label: MovieLens 10M, source: ml-10m, characteristics: tags}
   survey: {label: the survey, source: survey}
-  corner: {label: a survey-sized corner of MovieLens 100K, source: corner, corner_of: ml-100k}
+  corner: {label: a few users and films cut from MovieLens 100K, source: corner, corner_of: ml-100k}
 
 trials:
   ml-25m:

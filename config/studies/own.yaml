@@ -4,7 +4,7 @@ item_noun: item
 
 datasets:
   own: {label: the supplied ratings, source: own}
-  corner: {label: a survey-sized corner of the supplied ratings, source: corner, corner_of: own}
+  corner: {label: a few users and films cut from the supplied ratings, source: corner, corner_of: own}
 
 protocols:
   study_a: {min_user_ratings: 5}  # most tables have shorter histories than MovieLens allows

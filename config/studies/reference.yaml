@@ -11,7 +11,7 @@ datasets:
   ml-10m: {label: MovieLens 10M, source: ml-10m, timestamps: false, characteristics: tags}
   ml-latest-small: {label: MovieLens latest-small, source: ml-latest-small, characteristics: tags}
   survey: {label: the survey, source: survey}
-  corner: {label: a survey-sized corner of MovieLens 100K, source: corner, corner_of: ml-100k}
+  corner: {label: a few users and films cut from MovieLens 100K, source: corner, corner_of: ml-100k}
   # Other domains. Coat and MovieTweetings are optional: without their folders in data_dir they are left out.
   coat: {label: Coat, source: coat, films: false}
   movietweetings: {label: MovieTweetings, source: movietweetings}

@@ -2,7 +2,7 @@
 # Fewer resamples and films than the defaults keep the build short.
 datasets:
   sample: {label: the MovieLens sample, source: sample}
-  corner: {label: a survey-sized corner of the sample, source: corner, corner_of: sample}
+  corner: {label: a few users and films cut from the sample, source: corner, corner_of: sample}
 
 models:
   ranking:

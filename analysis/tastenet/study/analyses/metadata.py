@@ -25,7 +25,7 @@ class Metadata(Stored):
 def run(trial: Trial, settings: StrictSettings) -> Metadata:
     films, genres = trial.history.characteristics, genres_and_decades(trial.history.movies)
     if films.kind == "genres" or not genres.names:
-        raise LeftOut("it needs genres or years, and other characteristics to set them beside")
+        raise LeftOut("it needs both genres and other labels, such as tags")
     predictions = {}
     chosen = compatibility.Screening.from_result(trial.needs[compatibility.STEP]).settings
     network_settings = network.Settings(**trial.stored("preference/network").details.facts["settings"])
