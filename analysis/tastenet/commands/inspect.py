@@ -43,12 +43,14 @@ def main(arguments: argparse.Namespace) -> int:
 
 def summarise(data: "Dataset") -> dict[str, Any]:
     """`users` and `movies` count those with a rating."""
-    times, held = data.ratings.timestamp, data.given_holdout
+    from tastenet.data.blocks import present
+
+    user, times, held = data.ratings.user, data.ratings.timestamp, data.given_holdout
     return {
         "layout": data.facts["layout"],
         "columns": data.facts["columns"],
-        "users": int((data.user_counts > 0).sum()),
-        "movies": int((data.movie_counts > 0).sum()),
+        "users": 1 + int((user[1:] != user[:-1]).sum()),  # the ratings are sorted by user
+        "movies": int(present(data.ratings.movie, data.n_movies).sum()),
         "ratings": len(data.ratings),
         "holdout": None if held is None else int(held.sum()),
         "scale": [data.scale.low, data.scale.high],

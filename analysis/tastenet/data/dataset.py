@@ -1,7 +1,5 @@
 """One schema for every source of ratings."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from tastenet.data.blocks import blocks, by_block, in_blocks, present, side_by_side, take
 from tastenet.data.characteristics import Characteristics, TagApplications, genres_and_decades
 from tastenet.data.ratings import Ratings, Scale, group_means
 from tastenet.store import Result
@@ -160,7 +159,7 @@ def assemble(
     integers or text, of the same type in all three tables. The characteristics are genres and decades.
     Nothing depends on the order of the rows. facts["dropped"] counts dropped rows by reason.
     """
-    (user, users), (movie, movies) = _side_by_side(
+    (user, users), (movie, movies) = side_by_side(
         _number, [ratings["user_id"], ratings["movie_id"]], [users, movies]
     )
     movies = _completed(movies)
@@ -170,22 +169,15 @@ def assemble(
         if name not in ratings:
             return None
         column = ratings[name].to_numpy(kind)
-        return column.copy() if order is None else column.take(order)  # pandas lends its arrays read-only
+        return column.copy() if order is None else take(column, order)  # pandas lends its arrays read-only
 
-    rating, times, given = _side_by_side(
-        in_order, ["rating", "timestamp", "given_holdout"], [np.float32, np.int64, bool]
-    )
-    rows = Ratings(user, movie, rating, timestamp=times)
+    rows = Ratings(user, movie, in_order("rating", np.float32), timestamp=in_order("timestamp", np.int64))
+    given = in_order("given_holdout", bool)
     kept, rerated, dropped = _settle_repeats(rows)
     given = None if given is None else given[kept]
     scale = scale or Scale(float(ratings["rating"].min()), float(ratings["rating"].max()))
     description = genres_and_decades(movies)
     return Dataset(rows[kept], users, movies, scale, description, given, {"dropped": dropped}, rerated)
-
-
-def _side_by_side(work: Callable, *arguments: list) -> list:
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return list(pool.map(work, *arguments))
 
 
 def _completed(movies: pd.DataFrame) -> pd.DataFrame:
@@ -198,39 +190,44 @@ def _number(ids: pd.Series, described: pd.DataFrame | None) -> tuple[np.ndarray,
     """Row numbers for the ids, and the table they point into, in order of id."""
     is_coded = isinstance(ids.dtype, pd.CategoricalDtype)
     codes, names = (ids.array.codes, ids.cat.categories) if is_coded else pd.factorize(ids)
-    used = np.zeros(len(names), bool)
-    used[codes] = True
     table = pd.DataFrame(index=names[:0]) if described is None else described.set_index(ids.name)
-    everyone = names[used].union(table.index, sort=False)
+    everyone = names[present(codes, len(names))].union(table.index, sort=False)
     text = pd.Series(everyone.astype(str))
     # Whole numbers sort by value, however large, and whether or not they were read as text.
     digits = text.str.len().where(text.str.isdecimal(), np.inf)
-    everyone = everyone[pd.DataFrame({"digits": digits, "text": text}).sort_values(["digits", "text"]).index]
+    keys = pa.table({"digits": digits, "text": text, "place": np.arange(len(text))})
+    everyone = everyone[keys.sort_by([("digits", "ascending"), ("text", "ascending")])["place"].to_numpy()]
     table = table.reindex(everyone).rename_axis(ids.name).reset_index().astype({ids.name: str})
     numbers = everyone.get_indexer(names).astype(np.int32)
-    return codes.astype(np.int32) if (numbers == np.arange(len(names))).all() else numbers[codes], table
+    return codes.astype(np.int32) if (numbers == np.arange(len(names))).all() else take(numbers, codes), table
 
 
 def _sort_pairs(user: np.ndarray, movie: np.ndarray) -> np.ndarray | None:
     """Sorts by user and then film, in place. Returns where each row came from, or None if none moved."""
-    if ((user[1:] > user[:-1]) | (user[1:] == user[:-1]) & (movie[1:] >= movie[:-1])).all():
+    size, movie_bits = len(user), int(movie.max(initial=0)).bit_length()
+
+    def pairs(rows: slice) -> np.ndarray:
+        return user[rows].astype(np.int64) << movie_bits | movie[rows]
+
+    if all((np.diff(pairs(slice(rows.start, rows.stop + 1))) >= 0).all() for rows in blocks(size)):
         return None
-    movie_bits, row_bits = int(movie.max()).bit_length(), len(user).bit_length()
-    keys = np.left_shift(user, movie_bits, dtype=np.int64)
-    keys |= movie
+    row_bits = size.bit_length()
     if int(user.max()).bit_length() + movie_bits + row_bits > 63:
-        order = np.argsort(keys)
-        keys = keys[order]
-    else:  # sort is four times as fast as argsort, so each key carries its row's number
-        order = np.arange(len(keys))
-        keys <<= row_bits
-        keys |= order
-        keys.sort()
-        np.bitwise_and(keys, (1 << row_bits) - 1, out=order)
-        keys >>= row_bits
-    np.right_shift(keys, movie_bits, out=user, casting="unsafe")
-    np.bitwise_and(keys, (1 << movie_bits) - 1, out=movie, casting="unsafe")
-    return order
+        order = np.argsort(pairs(slice(None)))
+        user[:], movie[:] = take(user, order), take(movie, order)
+        return order
+    # Sort is four times as fast as argsort, so each key carries its row's number.
+    keys = by_block(lambda rows: pairs(rows) << row_bits | np.arange(rows.start, rows.stop), size, np.int64)
+    keys.partition(size // 2)
+    side_by_side(np.ndarray.sort, np.split(keys, [size // 2]))
+
+    def unpack(rows: slice) -> None:
+        user[rows] = keys[rows] >> (movie_bits + row_bits)
+        movie[rows] = keys[rows] >> row_bits & ((1 << movie_bits) - 1)
+        keys[rows] &= (1 << row_bits) - 1
+
+    in_blocks(unpack, size)
+    return keys
 
 
 def _settle_repeats(rows: Ratings) -> tuple[np.ndarray | slice, np.ndarray | None, dict[str, int]]:
@@ -242,11 +239,11 @@ def _settle_repeats(rows: Ratings) -> tuple[np.ndarray | slice, np.ndarray | Non
     again = (rows.user[1:] == rows.user[:-1]) & (rows.movie[1:] == rows.movie[:-1])
     if not again.any():
         return slice(None), None, {}
+    kept = ~(np.append(again, False) | np.append(False, again))
+    repeated = np.flatnonzero(~kept)
+    rows, starts = rows[repeated], np.flatnonzero(np.append(True, ~again[repeated[:-1]]))
     times = np.zeros(len(rows), np.int8) if rows.timestamp is None else rows.timestamp
-    starts = np.flatnonzero(np.append(True, ~again))
-    copies, order = np.diff(starts, append=len(rows)), np.arange(len(rows))
-    repeated = np.flatnonzero(np.repeat(copies > 1, copies))
-    order[repeated] = repeated[np.lexsort((times[repeated], rows[repeated].keys()))]
+    copies, order = np.diff(starts, append=len(rows)), np.lexsort((times, rows.keys()))
     ends, rating, times = starts + copies - 1, rows.rating[order], times[order]
     differs = rating != np.repeat(rating[ends], copies)
     changed = np.logical_or.reduceat(differs, starts)
@@ -257,6 +254,7 @@ def _settle_repeats(rows: Ratings) -> tuple[np.ndarray | slice, np.ndarray | Non
         "earlier rating of a pair that was rated again": int((copies[rerated] - 1).sum()),
         "pair rated more than once with different values": int(copies[undecided].sum()),
     }
-    kept = order[np.where(changed, ends, starts)[~undecided]]
+    chosen, replaces = repeated[order[np.where(changed, ends, starts)]], np.zeros(len(kept), bool)
+    kept[chosen], replaces[chosen] = ~undecided, rerated
     counts = {reason: count for reason, count in dropped.items() if count}
-    return kept, rerated[~undecided] if rerated.any() else None, counts
+    return kept, replaces[kept] if rerated.any() else None, counts

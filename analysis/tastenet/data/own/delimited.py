@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 from charset_normalizer import from_bytes
 
+from tastenet.data.blocks import in_blocks
 from tastenet.data.own.limits import check_size
 from tastenet.data.own.settings import SEPARATORS, setting
 from tastenet.data.own.values import as_text
@@ -23,7 +24,8 @@ type Text = bytes | mmap  # mapping a large file saves copying it
 ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 SAMPLE_BYTES = 2**20
 SAMPLE_ROWS = 200
-BLOCK_BYTES = 2**23  # also the longest row
+BLOCK_BYTES = 2**18  # for each column: small blocks stay in the processor's cache, but each makes a chunk
+LONGEST_ROW = 2**23
 UNIT_SEPARATOR = "\x1f"  # stands in for "::", since Arrow splits on one character
 
 
@@ -33,7 +35,7 @@ def as_utf8(path: object, data: Text, encoding: str | None) -> tuple[Text, bool]
     try:
         if encoding:
             data = str(data, encoding).encode(errors="replace")
-        elif not _is_ascii(data):
+        elif np.frombuffer(data, np.uint8).max(initial=0) >= 128:
             readings = from_bytes(
                 data[:], cp_isolation=ENCODINGS, threshold=np.inf, preemptive_behaviour=False
             )
@@ -65,32 +67,24 @@ def read_delimited(path: object, data: Text, separator: str | None) -> tuple[lis
     rows = max(_count(data, "\n"), _count(data, "\r"))
     check_size(path, "rows", rows)
     check_size(path, "cells", rows * width)
-    columns = _split(path, data, mark, quoted, width)
-    padded = not _is_ascii(data) or any(_in_body(data, letter) for letter in ' \t"\x1a' if letter != mark)
-    rows = len(columns[0]) if padded else 1
-    for place, column in enumerate(columns):
-        columns[place] = pa.chunked_array(as_text(column[:rows]).chunks + column[rows:].chunks, pa.string())
-    return columns, separator
+    return list(map(_trimmed, _split(path, data, mark, quoted, width))), separator
 
 
 def as_columns(rows: Sequence[Sequence[str]]) -> list[pa.ChunkedArray]:
     return [pa.chunked_array([column], pa.string()) for column in zip_longest(*rows, fillvalue="")]
 
 
-def _is_ascii(data: Text) -> bool:
-    return bool(np.frombuffer(data, np.uint8).max(initial=0) < 128)
-
-
-def _in_body(data: Text, letter: str) -> bool:
-    """Most large files have quotes and spaces in their first line alone, and are read faster for it."""
-    return data.find(letter.encode(), len(re.split(rb"[\r\n]", data[:SAMPLE_BYTES], maxsplit=1)[0])) >= 0
+def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Padding is a space, a control character or not ASCII: as signed bytes, all are 32 or less."""
+    lowest = (np.frombuffer(part.buffers()[2], np.int8).min(initial=127) for part in column.chunks)
+    parts = [as_text(part) if low <= 32 else part for part, low in zip(column.chunks, lowest, strict=True)]
+    return pa.chunked_array(parts, pa.string())
 
 
 def _count(data: Text, letter: str) -> int:
     """Several times faster than bytes.count."""
     codes = np.frombuffer(data if data.find(letter.encode()) >= 0 else b"", np.uint8)
-    parts = np.array_split(codes, len(codes) >> 18 | 1)
-    return sum(int(np.count_nonzero(part == ord(letter))) for part in parts)
+    return sum(in_blocks(lambda part: int(np.count_nonzero(codes[part] == ord(letter))), len(codes)))
 
 
 def _prepared(data: Text, separator: str) -> tuple[Text, str, bool]:
@@ -145,16 +139,19 @@ def _split(path: object, data: Text, mark: str, quoted: bool, width: int) -> lis
         return "skip"
 
     names = [str(place) for place in range(width)]
+    # Most large files have quotes in their first line alone, and are read faster for it.
+    header = re.split(rb"[\r\n]", data[:SAMPLE_BYTES], maxsplit=1)[0]
 
     def parse(*, evenly: bool) -> list[pa.ChunkedArray]:
+        block = min(width * BLOCK_BYTES, LONGEST_ROW) if evenly else LONGEST_ROW
         return pyarrow.csv.read_csv(
             pa.BufferReader(data if data[-1:] == b"\n" else data[:] + b"\n"),
             # Only a single thread knows the number of an odd row.
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=evenly, block_size=BLOCK_BYTES),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=evenly, block_size=block),
             pyarrow.csv.ParseOptions(
                 delimiter=mark,
                 quote_char=quoted and '"',
-                newlines_in_values=quoted and _in_body(data, '"'),
+                newlines_in_values=quoted and data.find(b'"', len(header)) >= 0,
                 ignore_empty_lines=False,
                 invalid_row_handler=None if evenly else set_aside,
             ),
@@ -180,8 +177,8 @@ def _split(path: object, data: Text, mark: str, quoted: bool, width: int) -> lis
         order = np.insert(np.arange(usual), np.array([*odd]) - np.arange(len(odd)), np.arange(usual, total))
         parts = zip(columns, as_columns(odd_rows), strict=True)
         columns = [pa.chunked_array([*most.chunks, *rest.chunks]).take(order) for most, rest in parts]
-    if quoted and _count(data, '"') % 2:
-        unclosed = [row + 1 for row, text in odd.items() if "\n" in text and text.count('"') % 2]
-        if unclosed or any(column[-1].as_py().endswith("\n") for column in columns):
-            raise InputError(f"{path}, line {min(unclosed, default=total)}: a quote is never closed.")
+    unclosed = [row + 1 for row, text in odd.items() if "\n" in text and text.count('"') % 2]
+    suspect = unclosed or any(column[-1].as_py().endswith("\n") for column in columns)
+    if quoted and suspect and _count(data, '"') % 2:
+        raise InputError(f"{path}, line {min(unclosed, default=total)}: a quote is never closed.")
     return columns

@@ -79,17 +79,20 @@ def _read_long(table: Table, settings: ReadingSettings) -> Reading:
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         ids = pool.map(lambda role: read_ids(table[roles[role]], path), ("user", "movie"))
         times = "time" in roles and pool.submit(read_times, table[roles["time"]], settings.day_first, path)
-        rating, unreadable = np.ones(len(table), np.float32), np.zeros(len(table), bool)
-        if "rating" in roles:
-            rating, unreadable = _read_values(table, table[roles["rating"]], settings)
+        rating, unreadable = (
+            _read_values(table, table[roles["rating"]], settings)
+            if "rating" in roles
+            else (np.ones(len(table), np.float32), np.zeros(len(table), bool))
+        )
         user, movie = ids
     summary = np.zeros(len(table), bool)
     summary[-1] = is_summary(str(user[-1])) and (user.codes == user.codes[-1]).sum() == 1
     faults = {IN_SUMMARY: summary, "no user": user.isna(), "no film": movie.isna()}
     good, dropped = np.ones(len(table), bool), {}
     for reason, rows in (faults | {"unreadable rating": unreadable, "no rating": np.isnan(rating)}).items():
-        dropped[reason] = int(np.count_nonzero(good & rows))
-        good &= ~rows
+        dropped[reason] = int(np.count_nonzero(good & rows)) if rows.any() else 0
+        if dropped[reason]:
+            good &= ~rows
     columns = {"user_id": user, "movie_id": movie, "rating": rating}
     if times and (seconds := complete_times(times.result(), user, good, table.cells)) is not None:
         columns["timestamp"] = seconds
@@ -133,7 +136,7 @@ def _read_values(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Ratings from one column, or from several set end to end."""
     values, unreadable = read_numbers(column, settings, table.cells.path, np.float32)
-    if any(re.search(r"\d *(/|out of)", text) for text in as_text(column[:1000]).to_pylist()):
+    if re.search(r"\d *(/|out of)", "\n".join(as_text(column[:1000]).to_pylist())):
         tops = distinct(column)[1].to_pandas().str.extract(r"(?:/|out of) *(\d+)\D*$")[0].dropna().unique()
         if len(tops) > 1:
             raise InputError(f"{table.cells.path} has ratings out of {tops[0]} and {tops[1]}. Use one scale.")

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from tastenet.data.blocks import in_blocks
 from tastenet.data.own.cells import Cells
 from tastenet.data.own.settings import ReadingSettings, setting
 from tastenet.data.own.values import number
@@ -26,9 +27,11 @@ def screen(
     `blank_cells` is None unless the table is wide. `unrated` is the setting that would read it without its
     ratings. Where a scale is set, nothing is guessed.
     """
-    values, tally = np.unique(ratings, return_counts=True)
+    tallies = in_blocks(lambda rows: np.unique_counts(ratings[rows]), len(ratings))
+    values, tally = map(np.concatenate, zip(*tallies, strict=True))
+    counts = pd.Series(tally).groupby(values).sum()
     # Going through text gives 0.1 back, not the float32 nearest to it.
-    counts = pd.Series(tally, values.astype(str).astype(float))
+    counts.index = counts.index.to_numpy().astype(str).astype(float)
     codes = [code for code in dict.fromkeys(map(number, settings.missing)) if code in counts.index]
     if settings.scale is None and len(codes) < len(counts):
         marked = bool(blank_cells or codes)

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tastenet.data.blocks import in_blocks
 from tastenet.data.own.cells import Cells
 from tastenet.data.own.values import as_text, filled, is_blank, is_number, mostly_numbers, shown
 from tastenet.errors import InputError
@@ -174,9 +175,13 @@ def find_table(cells: Cells, is_header: Callable[[Sequence[str]], bool]) -> Tabl
         return _trimmed(("",) * len(cells.columns), cells.below(start))
     header, body = head[start], cells.below(start + 1)
     copies = np.ones(len(body), bool)
-    for name, column in zip(header, body.columns, strict=True):
-        if copies.any():
-            copies &= pc.equal(column, name).to_numpy()
+
+    def compare(rows: slice) -> None:
+        for name, column in zip(header, body.columns, strict=True):
+            if copies[rows].any():
+                copies[rows] &= pc.equal(column[rows], name).to_numpy()
+
+    in_blocks(compare, len(body))
     return _trimmed(header, body.keep(~copies))
 
 

@@ -24,14 +24,14 @@ FORMATS = ("ISO8601", *(date + clock for date in DATES for clock in CLOCKS), "mi
 
 def read_times(column: pa.ChunkedArray, day_first: bool | None, path: object) -> np.ndarray:
     """Seconds, with NaN where a cell holds no time."""
-    is_text = pa.types.is_string(column.type)
-    numbers = cast(column, pa.int64()) or cast(column, pa.float64()) if is_text else None
-    if numbers or is_numeric(column):
-        return _from_numbers((numbers or column).to_numpy())
+    if is_numeric(column):
+        return _from_numbers(column.to_numpy())
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         return column.cast(pa.timestamp("s"), safe=False).cast(pa.int64()).to_numpy()
-    if is_text and (dates := cast(column, pa.timestamp("s"))):
-        return dates.cast(pa.int64()).to_numpy()
+    if pa.types.is_string(column.type):
+        for dtype in (np.int64, np.float64, "datetime64[s]"):
+            if (values := cast(column, dtype)) is not None:
+                return _from_numbers(values) if values.dtype.kind != "M" else _since_1970(values)
     codes, texts = distinct(column)
     spellings = texts.to_pandas().str.replace("[\\s\xa0\u202f]+", " ", regex=True)
     spellings = spellings[~spellings.str.lower().isin(BLANKS)]
@@ -106,5 +106,9 @@ def _from_dates(dates: pd.Series) -> np.ndarray:
 
 
 def _seconds(dates: pd.Series) -> np.ndarray:
-    whole = dates.dt.tz_localize(None).to_numpy("datetime64[s]")
-    return np.where(np.isnat(whole), np.nan, whole.astype(np.int64))
+    return _since_1970(dates.dt.tz_localize(None).to_numpy("datetime64[s]")).astype(float)
+
+
+def _since_1970(dates: np.ndarray) -> np.ndarray:
+    seconds, missing = dates.view(np.int64), np.isnat(dates)
+    return np.where(missing, np.nan, seconds) if missing.any() else seconds

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tastenet.data.blocks import by_block, present, take
 from tastenet.data.own.ids import SAVED_AS_FLOAT
 from tastenet.data.own.settings import ReadingSettings, setting
 from tastenet.errors import InputError
@@ -36,7 +37,7 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def filled(column: pa.ChunkedArray) -> np.ndarray:
-    return pc.binary_length(column).to_numpy() > 0
+    return by_block(lambda rows: pc.binary_length(column[rows]).to_numpy() > 0, len(column), bool)
 
 
 def distinct(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
@@ -51,11 +52,14 @@ def distinct(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     return codes, pa.concat_arrays([as_text(values), pa.array([""])])
 
 
-def cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | None:
-    """None unless every cell is of that kind."""
+def cast(column: pa.ChunkedArray, dtype: type | str) -> np.ndarray | None:
+    """None unless every cell is of that type or missing."""
+    kind = pa.from_numpy_dtype(np.dtype(dtype))
     try:
         column[:1000].cast(kind)  # a failing cast is slow, so it is tried on a few rows first
-        return column.cast(kind)
+        if column.type == kind or column.null_count:
+            return column.cast(kind).to_numpy()
+        return by_block(lambda rows: column[rows].cast(kind).to_numpy(), len(column), np.dtype(dtype))
     except pa.ArrowException:
         return None
 
@@ -107,6 +111,8 @@ def read_numbers(
             values = np.concatenate([part.to_numpy(False) for part in column.chunks] or [[]], dtype=dtype)
         values[unreadable := np.isinf(values)] = np.nan
         return values, unreadable
+    if (whole := _whole_numbers(column)) is not None:
+        return whole.astype(dtype), np.zeros(len(whole), bool)
     codes, texts = distinct(column)
     decimal = settings.decimal or _decimal_mark(texts, path)
     plain = pc.match_substring_regex(texts, r"^-?\d+$" if decimal == "comma" else PLAIN_NUMBER).to_numpy(
@@ -121,8 +127,8 @@ def read_numbers(
     unreadable[plain] = True
     values[np.abs(values) > LARGEST] = np.nan
     unreadable &= np.isnan(values)
-    values = pa.array(values.astype(dtype)).take(codes).to_numpy(False, writable=True)  # NumPy is slower
-    return values, unreadable[codes] if unreadable.any() else np.zeros(len(codes), bool)
+    unreadable = take(unreadable, codes) if unreadable.any() else np.zeros(len(codes), bool)
+    return take(values.astype(dtype), codes), unreadable
 
 
 def _decimal_mark(texts: pa.Array, path: object) -> str | None:
@@ -152,8 +158,10 @@ def same_spelling(labels: pd.Series) -> pd.Series:
 
 def read_ids(column: pa.ChunkedArray, path: object) -> pd.Categorical:
     """Ids as `spell_id` spells them, and missing only where the cell is empty."""
-    if (counted := _small_whole_ids(column)) is not None:
-        return counted
+    if (whole := _whole_numbers(column)) is not None:  # marking them is quicker than hashing
+        used = present(whole, whole.max() + 1)
+        ids = pd.Index(pa.array(np.flatnonzero(used)).cast(pa.string()).to_pandas())
+        return _coded(np.cumsum(used, dtype=np.int32) - 1, ids, whole)
     codes, texts = distinct(column)
     ids = pd.Index(texts.to_pandas(), dtype="str")
     rounded = ids[ids.str.fullmatch(r"\d[.,]\d+[eE]\+\d+")]
@@ -165,25 +173,29 @@ def read_ids(column: pa.ChunkedArray, path: object) -> pd.Categorical:
     if ids.str.fullmatch(rf"\d{{0,3}}|{GROUPED}").all():  # a spreadsheet showed them with thousands marks
         ids = ids.str.replace(r"\D", "", regex=True)
     places, ids = ids.str.replace(SAVED_AS_FLOAT, r"\1", regex=True).where(ids != "").factorize()
-    return pd.Categorical.from_codes(places.astype(np.int32)[codes], ids, validate=False)
+    return _coded(places, ids, codes)
 
 
-def _small_whole_ids(column: pa.ChunkedArray) -> pd.Categorical | None:
-    """The usual ids are numbered by counting, which is quicker than hashing."""
+def _coded(places: np.ndarray, ids: pd.Index, rows: np.ndarray) -> pd.Categorical:
+    """ids[places[rows]]. The few places are narrowed to pandas' type of code, not the many rows."""
+    few = pd.Categorical.from_codes(places, ids, validate=False)
+    return pd.Categorical.from_codes(take(few.codes, rows), dtype=few.dtype, validate=False)
+
+
+def _whole_numbers(column: pa.ChunkedArray) -> np.ndarray | None:
+    """None unless every cell is a plainly spelt whole number, from 0 to the number of cells."""
     is_text = pa.types.is_string(column.type)
-    whole = cast(column, pa.int64()) if is_text or is_numeric(column) else None
-    if whole is None or whole.null_count or not len(whole):
+    numbers = cast(column, np.int32 if is_text else np.int64) if is_text or is_numeric(column) else None
+    if numbers is None or column.null_count or not len(numbers):
         return None
-    numbers = whole.to_numpy()
-    if numbers.view(np.uint64).max() > len(numbers):  # as unsigned, a negative number is vast
+    largest = numbers.view(f"u{numbers.itemsize}").max()  # as unsigned, a negative number is vast
+    if largest > len(numbers):
         return None
-    counts = np.bincount(numbers)
-    ids = pd.Index(pa.array(np.flatnonzero(counts)).cast(pa.string()).to_pandas())
-    if is_text and counts[counts > 0] @ ids.str.len() != pc.sum(pc.binary_length(column)).as_py():
-        return None  # some are spelt like 007
-    return pd.Categorical.from_codes(
-        (np.cumsum(counts > 0, dtype=np.int32) - 1)[numbers], ids, validate=False
-    )
+    if is_text:
+        digits = sum(np.count_nonzero(numbers >= 10**power) for power in range(1, len(str(largest))))
+        if len(numbers) + digits != pc.sum(pc.binary_length(column)).as_py():
+            return None  # some are spelt like 007
+    return numbers
 
 
 def shown(text: str) -> str:
