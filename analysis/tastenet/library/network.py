@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -118,9 +118,11 @@ class TasteNetwork(Model[TraitSettings, _Fit]):
 
     def user(self, user: Any) -> Viewer:
         """One of the users that the model was fitted to, with their `tastes` and a `plot` of them."""
-        fit = self._fitted
-        own = fit.rows_of(self._training.users.row(user))
-        return Viewer(self._items, Person.of(fit.model, fit.films[own], fit.stars[own], complete=True))
+        fit, row = self._fitted, self._training.users.row(user)
+        person = Person.of(fit.model, fit.films[fit.rows_of(row)], fit.stars[fit.rows_of(row)], complete=True)
+        # The stored numbers, so that `explain` and `predict` agree to the last digit.
+        stored = People(*(values[[row]] for values in vars(fit.people).values()))
+        return Viewer(self._items, replace(person, people=stored))
 
     def viewer(
         self,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tastenet.data.titles import title_names
-from tastenet.models.traits import people
+from tastenet.models.traits import people, posterior
 from tastenet.models.traits.model import FIRST_TRAIT, TraitModel
 from tastenet.recommend import fan as tastes
 from tastenet.recommend import reasons
@@ -80,7 +80,7 @@ def _model(network: TraitModel) -> dict[str, Any]:
         "kinship": prior.kinship,
     }
     arrays |= {"precision": prior.taste_map.precision, "variances": prior.taste_map.covariance.diagonal()}
-    shared = (vars(module).items() for module in (people, tastes, reasons))
+    shared = (vars(module).items() for module in (people, posterior, tastes, reasons))
     return {
         "names": network.names,
         "mean": network.mean,

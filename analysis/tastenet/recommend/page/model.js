@@ -1,4 +1,4 @@
-// The taste network's prediction: the one copy of models/traits/people.py, whose names it keeps.
+// The taste network's prediction: the one copy of posterior.py and people.py in models/traits, whose names it keeps.
 // tests/test_page.py holds the two equal.
 "use strict";
 
