@@ -1,6 +1,8 @@
 """What the taste network learns and may say, on made-up ratings whose truth is known."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -189,6 +191,16 @@ def test_a_films_moments_are_those_of_its_raters(slots):
     rows = (rows * trust[people, None, None]).reshape(-1, slots)
     found = film_moments(np.int32([0, 5]), columns, people, ratings, weights, trust)
     assert found[0, :slots, :slots] == pytest.approx(rows.T @ rows, abs=1e-5)
+
+
+def test_the_fit_has_the_same_bits_on_any_number_of_threads(data, monkeypatch):
+    monkeypatch.setattr("tastenet.models.traits.posterior.PEOPLE_AT_ONCE", 50)
+    monkeypatch.setattr("tastenet.models.traits.learning.FILMS_AT_ONCE", 50)
+    weights = []
+    for threads in (1, 3):
+        monkeypatch.setattr("tastenet.threads._pool", partial(ThreadPoolExecutor, threads))
+        weights.append(people_of(fitted(data), data).weights)
+    assert np.array_equal(*weights)
 
 
 def test_labels_that_share_out_the_films_are_found():

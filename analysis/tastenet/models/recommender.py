@@ -3,10 +3,9 @@
 Films are ranked by (the chance of watching) × (the taste network's chance of a like) ^ power.
 """
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
-from numba import get_num_threads
 from threadpoolctl import threadpool_limits
 
 from tastenet.models import watching
@@ -14,6 +13,7 @@ from tastenet.models.contract import Prediction, Problem
 from tastenet.models.traits.fitting import fit_traits, people_of
 from tastenet.models.traits.people import TO_COME, log_odds, sigmoid
 from tastenet.models.traits.settings import TraitSettings
+from tastenet.threads import beside
 
 TASKS = ("ranking",)
 
@@ -27,12 +27,12 @@ def predict(problem: Problem, settings: Settings) -> Prediction:
     history, labels, seed = problem.history, problem.labels, problem.seed
     if history.scale.implicit or len(history.ratings) < 2 or not settings.power:
         return watching.predict(problem, settings)
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as pool:
-        fitting = pool.submit(watching.fit_watching, history, labels, seed, settings)
-        if get_num_threads() == 1:
-            fitting.result()  # with one core, the two fits take turns
-        network = fit_traits(history, labels, seed, settings.network)
-        people, model = people_of(network, history, TO_COME), fitting.result()
+    with threadpool_limits(1, "blas"):
+        model, network = beside(
+            partial(watching.fit_watching, history, labels, seed, settings),
+            partial(fit_traits, history, labels, seed, settings.network),
+        )
+    people = people_of(network, history, TO_COME)
 
     def chance(users: slice, films: np.ndarray) -> np.ndarray:
         person = np.repeat(users.start + np.arange(len(films)), films.shape[1])

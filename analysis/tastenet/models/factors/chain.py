@@ -85,7 +85,7 @@ class Chain:
         self.movies.vectors[rated, 1:] = self._rng.normal(0, FIRST_DEVIATION, (rated.sum(), rank))
         self.response = Response.of(history, settings.likelihood == "ordinal")
         self.edges = UserEdges(self.response.edges, history.user_counts > 0)
-        self._level = self.response.level_of(rows.rating)
+        self._level = self.response.level_of(rows.rating) if self.response.ordinal else None
         self._latent = self.response.latent(rows.rating).astype(np.float32)
         self.users.residuals[:] = self._latent
 

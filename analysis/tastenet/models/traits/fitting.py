@@ -1,6 +1,7 @@
 """The one way to train the taste network."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -21,6 +22,7 @@ from tastenet.models.traits.selection import telling_labels
 from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.vocabulary import Vocabulary, given_labels
 from tastenet.progress import progress
+from tastenet.threads import beside
 
 # All rounds but the last use a random panel of users, at most this large.
 PANEL_USERS, PANEL_RATINGS = 35_000, 4_000_000
@@ -84,8 +86,11 @@ def learn(
     state = learning.start(ground.panel, ground.labels, ground.likeness, settings)
     for _ in progress(range(settings.rounds - 1), "Taste network, rounds"):
         state = learning.improved(state, ground.panel, settings, rng)
-    link = calibrated(model_of(state, ground.panel), ground.panel, ground.hidden, seed)
-    return model_of(learning.improved(state, history, settings, rng), history)
+    link, last = beside(
+        partial(calibrated, model_of(state, ground.panel), ground.panel, ground.hidden, seed),
+        partial(learning.improved, state, history, settings, rng),
+    )
+    return model_of(last, history)
 
 
 def _panel(history: Dataset, seed: int) -> tuple[Dataset, Ratings]:

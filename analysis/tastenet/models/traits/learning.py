@@ -24,7 +24,7 @@ FIRST_VARIANCES = (0.3, 0.1, 0.003)  # of generosity, regard and a taste, over t
 WATCHING_RIDGE = 0.05
 RELIABILITY_ROWS = 40
 LEVEL_PENALTY, LEVEL_VARIANCE = 100, 1e-4  # hold the levels of `Contrasts` near zero
-FILMS_AT_ONCE = 512
+FILMS_AT_ONCE = 1024
 STEADYING_USERS = 30  # imagined users who follow the previous prior
 
 
@@ -171,9 +171,12 @@ def _updated(
     """The posterior mode, under a prior that centres on `quality` and on strengths that follow relevance."""
     precision = _precision(relevance.shape[1], settings)
     centre = np.column_stack([quality, USUAL_STRENGTH * relevance])
-    values = sparse_strengths(
-        gram + np.diag(precision), target + precision * centre, relevance > 0, settings.per_film
-    )
+    gram, target = gram + np.diag(precision), target + precision * centre
+
+    def solved(rows: slice) -> np.ndarray:
+        return sparse_strengths(gram[rows], target[rows], relevance[rows] > 0, settings.per_film)
+
+    values = np.concatenate(in_threads(solved, slices(len(gram), FILMS_AT_ONCE)))
     return replace(films, quality=values[:, 0], strengths=values[:, 1:])
 
 
