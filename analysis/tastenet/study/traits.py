@@ -1,6 +1,8 @@
 """What a fitted taste network says of its catalogue: the traits, and which tastes go together."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +17,10 @@ from tastenet.study.results import Results, TrialResults, step_of
 STEP = "preference/taste_network"
 EXAMPLES = 3
 FAINT = 0.15  # a weaker correlation is not drawn
+COMMON = 20  # items with a trait; a taste for a rarer one is poorly known
+NEARLY_ALL = 0.9
+# "colour: red" is a value of the column "colour", and "1990s" one of the decades.
+COLUMN = re.compile(r"[^:]+(?=:)|(?=\d{3}0s$)")
 MOST_TRAITS, MOST_OPPOSED, MOST_LINKS = 30, 3, 3
 # The genome excerpt has too few films to show the traits at their best known.
 SHOWCASES = ("ml-25m", "ml-1m")
@@ -23,7 +29,8 @@ SHOWCASES = ("ml-25m", "ml-1m")
 @dataclass(frozen=True)
 class Catalogue:
     """`traits` has each one's number of films and its examples, the most used first. `links` has the pairs
-    of tastes that the map joins, and their correlation over people, the strongest first."""
+    of tastes that the map joins, and their correlation over people, the strongest first, and whether the
+    two are `trivially_opposed`."""
 
     trial: TrialResults
     traits: pd.DataFrame
@@ -33,7 +40,8 @@ class Catalogue:
     @property
     def drawn_links(self) -> pd.DataFrame:
         """The strongest links among the most used traits: a few to each, so that a figure can show them."""
-        names = self.traits["trait"][:MOST_TRAITS]
+        enough = min(COMMON, self.trial.facts["movies"] // 10)
+        names = self.traits.loc[self.traits["items"] >= enough, "trait"][:MOST_TRAITS]
         links = self.links[self.links["first"].isin(names) & self.links["second"].isin(names)]
         together, drawn = [], Counter[str]()
         for place, first, second in links.loc[
@@ -44,7 +52,8 @@ class Catalogue:
                 drawn.update([first, second])
                 together.append(place)
         together = sorted(together)[: MOST_TRAITS + MOST_OPPOSED]
-        return pd.concat([links.loc[together], links[links["correlation"] <= -FAINT].head(MOST_OPPOSED)])
+        opposed = links[(links["correlation"] <= -FAINT) & ~links["trivially_opposed"]]
+        return pd.concat([links.loc[together], opposed.head(MOST_OPPOSED)])
 
 
 def showcase(results: Results, *steps: str) -> TrialResults:
@@ -92,7 +101,22 @@ def links(model: TraitModel, traits: np.ndarray) -> pd.DataFrame:
     table = pd.DataFrame(
         {"first": names[first], "second": names[second], "correlation": correlation[first, second]}
     )
+    has = model.design[:-1, FIRST_TRAIT + traits][model.films.counts > 0] > 0
+    table["trivially_opposed"] = (table["correlation"] < 0) & opposed_anyway(names, has)[first, second]
     return table.sort_values("correlation", key=abs, ascending=False, kind="stable", ignore_index=True)
+
+
+def opposed_anyway(names: Iterable[str], has: np.ndarray) -> np.ndarray:
+    """Traits × traits, from whether each item `has` each: the pairs whose opposition is no finding.
+
+    To favour one value of a column is to disfavour the others. And if two traits divide the items between
+    them, to be opposed to one is just to go with the other.
+    """
+    columns = [found and found[0] for found in map(COLUMN.match, names)]
+    one_column = np.array([[one is not None and one == other for other in columns] for one in columns])
+    shared, shares = has.T.astype(float) @ has, has.mean(axis=0)
+    two_sided = ((shared == 0) & (shares[:, None] + shares >= NEARLY_ALL)).any(axis=1)
+    return ((shared == 0) & one_column) | two_sided[:, None] | two_sided
 
 
 def worked_example(results: Results) -> tuple[TrialResults, Example]:

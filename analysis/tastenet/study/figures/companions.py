@@ -1,5 +1,8 @@
 """The figures of studies B to E."""
 
+from itertools import cycle
+from typing import Any
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -31,33 +34,35 @@ ROWS_FOR_A_MEAN = 10
 
 
 def personalising(results: Results) -> list[Axes]:
+    """A panel for each model, and in it a line for each data set."""
     results.first_found(Personalising)
-    panels = []
-    for trial, found in results.all_found(Personalising)[-2:]:
+    found, panels = results.all_found(Personalising), []
+    caps = sorted({cap for _, each in found for cap in each.caps})
+    for model in ("user_knn", "user_knn_centred"):
         axes = panel(
-            2.3,
-            trial.heading,
+            2.1,
+            name_of(model),
             xscale="log",
             xlabel="Ratings known of the user",
             ylabel="RMSE minus film mean’s",
         )
-        table = found.differences.query("against == 'movie_mean' and model != 'baseline'")
-        for marker, (model, rows) in zip(MARKERS, table.groupby("model"), strict=False):
-            whiskers(
-                axes, rows["cap"], rows, marker=marker, color=colour_of(str(model)), label=name_of(str(model))
-            )
+        for (trial, each), marker, line in zip(found, cycle(MARKERS), cycle(("-", "--", ":"))):
+            rows = each.differences.query("against == 'movie_mean' and model == @model")
+            style: dict[str, Any] = {
+                "marker": marker,
+                "linestyle": line,
+                "color": colour_of(model),
+                "markersize": 3.5,
+            }
+            whiskers(axes, rows["cap"], rows, label=trial.heading, **style)
         axes.axhline(0, color=NEUTRAL, linewidth=0.8)
-        axes.set_xticks(found.caps, [str(cap) for cap in found.caps])
+        axes.set_xticks(caps, [str(cap) for cap in caps])
         axes.xaxis.set_minor_locator(NullLocator())
-        axes.legend(
-            loc="lower center",
-            bbox_to_anchor=(0.4, 1),
-            ncols=2,
-            borderaxespad=0,
-            columnspacing=0.8,
-            handlelength=1,
-        )
+        axes.legend(loc="upper right", handlelength=3, borderaxespad=0)
         panels.append(axes)
+    ends = [end for axes in panels for end in axes.get_ylim()]
+    for axes in panels:
+        axes.set_ylim(min(ends), max(ends))
     return panels
 
 

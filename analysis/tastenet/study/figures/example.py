@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 
 from tastenet.study.analyses.example import Example
 from tastenet.study.figures.graphs import arrow, blank_panel, node
@@ -10,6 +11,8 @@ from tastenet.study.names import Nouns
 from tastenet.study.paper.markup import number
 from tastenet.study.results import Results
 from tastenet.study.traits import whole_points, worked_example
+
+LEFT, RIGHT = 0.17, 0.68  # the sides of the tastes' boxes
 
 
 def example(results: Results) -> list[Axes]:
@@ -40,28 +43,34 @@ def _steps(found: Example, nouns: Nouns, height: float) -> Axes:
 
 def _graph(found: Example, height: float) -> Axes:
     axes = blank_panel(height, "The network behind it")
-    traits = [reason.trait for reason in found.reasons if reason.trait is not None]
-    appeal = node(axes, 0.84, 0.72, "Appeal", OURS, hidden=True)
-    outcome = node(axes, 0.84, 0.42, "Like or\ndislike", OURS)
+    traits = [reason for reason in found.reasons if reason.trait is not None]
+    appeal = node(axes, 0.9, 0.72, "Appeal", OURS, hidden=True)
+    outcome = node(axes, 0.9, 0.42, "Like or\ndislike", OURS)
     arrow(axes, appeal, outcome)
-    arrow(axes, node(axes, 0.84, 0.1, "Use of\nthe scale", OURS), outcome)
-    arrow(axes, node(axes, 0.55, 0.93, "Quality", OURS, align="right"), appeal)
-    tastes = {}
-    for trait, row in zip(traits, np.linspace(0.66, 0.06, max(len(traits), 4)), strict=False):
-        tastes[trait] = node(axes, 0.55, row, short(trait, 19, 2), OURS, hidden=True, align="right")
-        arrow(axes, tastes[trait], appeal)
+    arrow(axes, node(axes, 0.9, 0.1, "Use of\nthe scale", OURS), outcome)
+    arrow(axes, node(axes, RIGHT, 0.94, "Quality × weight", OURS, hidden=True, align="right"), appeal)
     if traits:
-        axes.text(0.55, 0.79, "Taste for", ha="right", va="center", size=7, style="italic")
+        axes.text(RIGHT, 0.81, "Taste × strength", ha="right", va="center", size=7, style="italic")
+    rows = dict(
+        zip((reason.trait for reason in traits), np.linspace(0.68, 0.07, max(len(traits), 4)), strict=False)
+    )
+    line = {"arrowstyle": "-|>", "color": NEUTRAL, "lw": 0.8, "shrinkA": 0, "shrinkB": 1}
+    for reason in traits:
+        # The boxes are of one width, so that the arcs between them nest and do not merge.
+        row = rows[reason.trait]
+        axes.add_patch(
+            Rectangle((LEFT, row - 0.062), RIGHT - LEFT, 0.124, fill=False, ec=OURS, lw=0.8, ls="--")
+        )
+        name = short(reason.trait or "", 18, 2)
+        axes.text(LEFT + 0.015, row, name, va="center", size=6.5 if "\n" in name else 7, linespacing=0.9)
+        axes.text(RIGHT - 0.015, row, f"× {reason.strength:.1f}", ha="right", va="center", size=7)
+        axes.annotate(
+            "", appeal.get_position(), (RIGHT, row), arrowprops=line | {"patchB": appeal.get_bbox_patch()}
+        )
     for parent, child in found.links:
-        # Each link leaves and enters by the left sides of its boxes.
-        side = 0.7 if traits.index(parent) < traits.index(child) else -0.7
-        line = {
-            "arrowstyle": "-|>",
-            "color": NEUTRAL,
-            "lw": 0.8,
-            "connectionstyle": f"arc3,rad={side}",
-            "shrinkA": 3,
-            "shrinkB": 3,
-        }
-        axes.annotate("", (0, 0.5), (0, 0.5), tastes[child], tastes[parent], line)
+        # A longer arc leaves and enters its boxes further out.
+        down, span = np.sign(rows[parent] - rows[child]), abs(rows[parent] - rows[child])
+        out = down * (0.15 * span - 0.055)
+        arc = line | {"connectionstyle": f"arc3,rad={0.75 * down}"}
+        axes.annotate("", (LEFT, rows[child] - out), (LEFT, rows[parent] + out), arrowprops=arc)
     return axes

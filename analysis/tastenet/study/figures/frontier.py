@@ -9,27 +9,33 @@ from matplotlib.axes import Axes
 from tastenet.study.analyses.frontier import Frontier
 from tastenet.study.analyses.newcomers import Newcomers
 from tastenet.study.figures.graphs import blank_panel
-from tastenet.study.figures.style import NEUTRAL, OURS, PAGE_WIDTH, PANEL_WIDTH, colour_of, panel, whiskers
-from tastenet.study.names import name_of
+from tastenet.study.figures.style import (
+    BLACK_BOX,
+    NEUTRAL,
+    OURS,
+    PAGE_WIDTH,
+    PANEL_WIDTH,
+    colour_of,
+    panel,
+    whiskers,
+)
+from tastenet.study.names import BLACK_BOXES, name_of
 from tastenet.study.results import Results, TrialResults
 from tastenet.study.traits import showcase
 
 MARKS = {
     "taste_network": "o",
-    "named_network": "v",
     "explainable_boosting": "s",
     "tag_profiles": "D",
     "similar_films": "^",
     "network": "P",
 }
-# Shades of the colours of the taste network, the readable rivals and the black boxes.
-SHADES = {
-    "named_network": "#7FC4EC",
-    "tag_profiles": "#9467BD",
-    "similar_films": "#7A2456",
-    "bayesian_factors": "#A0A0A0",
+# Rivals with like scores must not hide each other.
+STYLES: dict[str, dict[str, Any]] = {
+    "explainable_boosting": {"markerfacecolor": "none", "markersize": 6},
+    "tag_profiles": {"color": "#5B4B9E", "linestyle": "--", "markersize": 2.5},
+    "similar_films": {"color": "#7A2456"},
 }
-LINES = {"bayesian_factors": "-", "boosting": "--", "movie_mean_lean": ":"}
 
 
 def frontier(results: Results) -> list[Axes]:
@@ -52,17 +58,21 @@ def frontier_alone(results: Results) -> list[Axes]:
 def _frontier(trial: TrialResults, found: Frontier, width: float = PANEL_WIDTH) -> Axes:
     axes = panel(2.3, trial.heading, width, xlabel="Reasons kept in each prediction", ylabel="Accuracy (%)")
     points = _in_per_cent(found.points)
+    points = points[points["whole"] | (points["reasons"] > 0)]
     counts = sorted(points.loc[~points["whole"], "reasons"].unique())
     axes.set_xticks(range(len(counts) + 1), [*(f"{count:g}" for count in counts), "all"])
     whole = points[points["whole"]].set_index("model")["value"]
-    floor = whole.drop("network", errors="ignore").min() - 2.5
-    for model in (name for name in [*MARKS, *LINES] if name in set(points["model"])):
+    floor = min(
+        whole.drop("network", errors="ignore").min() - 1.5, points.loc[~points["whole"], "value"].min() - 0.5
+    )
+    box = whole[whole.index.isin(BLACK_BOXES)]
+    if len(box):
+        axes.axhline(box.max(), color=BLACK_BOX, label="Best black box")
+    if "movie_mean_lean" in whole:
+        axes.axhline(whole["movie_mean_lean"], color=NEUTRAL, linestyle=":", label=name_of("movie_mean_lean"))
+    for model in (name for name in MARKS if name in whole):
         rows = points[points["model"] == model]
-        style: dict[str, Any] = {"color": SHADES.get(model, colour_of(model)), "label": name_of(model)}
-        if model in LINES:
-            weight = 2.6 if model == "bayesian_factors" else 1.2
-            axes.axhline(rows["value"].iloc[0], linestyle=LINES[model], linewidth=weight, **style)
-            continue
+        style: dict[str, Any] = {"color": colour_of(model), "label": name_of(model)} | STYLES.get(model, {})
         if model == "network" and whole[model] < floor + 0.3:
             # Far below the rest, it would squeeze them together, so only its score is given.
             axes.text(
@@ -99,7 +109,8 @@ def newcomers(results: Results) -> list[Axes]:
         label = f"From {found.statements} stated tastes"
         axes.axhline(100 * found.stated.value, color=NEUTRAL, linestyle="--", linewidth=1, label=label)
         axes.legend(loc="upper left", borderaxespad=0)
-        axes.margins(y=0.25)
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, high + 0.3 * (high - low))  # room for the key
         panels.append(axes)
     return panels
 

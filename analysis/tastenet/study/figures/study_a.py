@@ -76,8 +76,9 @@ def exploration(results: Results) -> list[Axes]:
         2, "Likes, neutral ratings and dislikes", xlabel="Stars from the user’s mean", ylabel="Ratings"
     )
     edge = results.plan["labels"]["band"]
-    centred.axvspan(-edge, edge, color=RULE, alpha=0.6, linewidth=0)
     histogram(centred, found.centred)
+    neutral = found.centred[((found.centred["from"] + found.centred["to"]) / 2).abs() < edge]
+    histogram(centred, found.centred.assign(count=neutral["count"]).fillna(0), color=RULE)
     if found.pairs is None:
         return [centred]
     pairs = panel(

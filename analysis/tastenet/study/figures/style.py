@@ -10,6 +10,8 @@ import textwrap
 import unicodedata
 import warnings
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -18,9 +20,13 @@ import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager, get_font
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 from matplotlib.ticker import LogFormatter, NullFormatter, StrMethodFormatter
 
 from tastenet.study.names import BLACK_BOXES, READABLE_RIVALS
+from tastenet.study.paper.fonts import fonts_to_outline
 
 # Each colour has one meaning throughout. They are Okabe and Ito's, which suit every common colour blindness.
 OURS = "#0072B2"  # the taste network
@@ -116,6 +122,19 @@ def rating_bars(levels: pd.DataFrame, title: str) -> Axes:
     return axes
 
 
+def _outline_if_needed(text: Text) -> None:
+    if fonts := fonts_to_outline(text.get_text()):
+        text.set_fontfamily(["DejaVu Sans", *map(_family, fonts)])
+        text.set_fontweight("normal")
+        text.set_path_effects([Normal()])
+
+
+@cache
+def _family(font: Path) -> str:
+    fontManager.addfont(font)
+    return get_font(font).family_name
+
+
 def to_svg(axes: Axes) -> str:
     # Matplotlib writes the ticks of a logarithmic axis as mathematics, which is switched off here.
     for axis in (axes.xaxis, axes.yaxis):
@@ -125,6 +144,8 @@ def to_svg(axes: Axes) -> str:
             axis.set_minor_formatter(NullFormatter())
     stream, figure = io.StringIO(), axes.get_figure()
     assert isinstance(figure, Figure)
+    for text in figure.findobj(Text):
+        _outline_if_needed(text)
     with warnings.catch_warnings():
         # Matplotlib's font only measures the text. It is not the one that draws it.
         warnings.filterwarnings("ignore", "Glyph .* missing")

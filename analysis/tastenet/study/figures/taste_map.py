@@ -1,5 +1,7 @@
 """The map of taste. Traits sit in the cells of a grid, so that no two labels can overlap."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,7 +15,8 @@ from tastenet.study.traits import catalogue
 
 CELL_WIDTH, CELL_HEIGHT = 1.05, 0.5  # inches
 HALF_LABEL = (0.42, 0.14)
-STARTS = 12
+STARTS, UNTANGLED = 12, 4
+CROSSING, HIDDEN = 2, 5  # costs, in squared cells of a link's length
 DETOUR = 4  # the extra cost of a link along a row or a column, which passes behind other traits
 
 
@@ -47,9 +50,11 @@ def taste_map(results: Results, width: float = PAGE_WIDTH) -> list[Axes]:
             connectionstyle=bow,
             **line,
         )
+    kinds = {1: (UP, "-", "go together"), -1: (DOWN, "--", "are opposed")}
     keys = [
-        Line2D([], [], color=UP, label="go together"),
-        Line2D([], [], color=DOWN, ls="--", label="are opposed"),
+        Line2D([], [], color=colour, ls=dashes, label=label)
+        for side, (colour, dashes, label) in kinds.items()
+        if (side * links["correlation"] > 0).any()
     ]
     axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, borderaxespad=0)
     return [axes]
@@ -73,7 +78,10 @@ def taste_map_on_a_phone(results: Results) -> list[Axes]:
 
 
 def arrange(cells: np.ndarray, ends: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """A cell for each node, such that heavy links are short: the best of several searches by swaps."""
+    """A cell for each node, such that heavy links are short: the best of several searches by swaps.
+
+    The best few are then untangled.
+    """
     steps = np.abs(cells[:, None] - cells).round()
     behind_others = (steps.min(axis=-1) == 0) & (steps.max(axis=-1) > 1)
     distance = np.square(steps).sum(axis=-1) + DETOUR * behind_others
@@ -92,4 +100,37 @@ def arrange(cells: np.ndarray, ends: np.ndarray, weights: np.ndarray) -> np.ndar
                 break
             order[[first, second]] = order[[second, first]]
         found.append((np.trace(cost), order))
+    best = [order for _, order in sorted(found, key=lambda search: search[0])[:UNTANGLED]]
+    return untangled(best, cells, ends, weights, distance)
+
+
+def untangled(
+    orders: list[np.ndarray], cells: np.ndarray, ends: np.ndarray, weights: np.ndarray, distance: np.ndarray
+) -> np.ndarray:
+    """Swaps on, now also counting the links that cross, and those that run straight through a trait."""
+    start, end, other = cells[:, None, None], cells[None, :, None], cells[None, None]
+    along, towards = end - start, other - start
+    side = np.sign((along[..., 0] * towards[..., 1] - along[..., 1] * towards[..., 0]).round(6))
+    side, between = side.astype(np.int8), (side == 0) & (np.vecdot(towards, other - end) < 0)
+    one, two = np.triu_indices(len(ends), 1)
+    swaps = np.tile(np.arange(len(cells)), (len(cells) * (len(cells) - 1) // 2 + 1, 1))
+    for swap, pair in zip(swaps[1:], combinations(range(len(cells)), 2), strict=True):
+        swap[[*pair]] = pair[::-1]
+
+    def costs(orders: np.ndarray) -> np.ndarray:
+        first, second = orders[:, ends[:, 0]], orders[:, ends[:, 1]]
+        a, b, c, d = first[:, one], second[:, one], first[:, two], second[:, two]
+        crossings = (side[a, b, c] * side[a, b, d] < 0) & (side[c, d, a] * side[c, d, b] < 0)
+        hidden = between[first[..., None], second[..., None], orders[:, None, : ends.max() + 1]]
+        return (
+            distance[first, second] @ weights
+            + CROSSING * crossings.sum(axis=1)
+            + HIDDEN * hidden.sum(axis=(1, 2))
+        )
+
+    found = []
+    for order in orders:
+        while best := (cost := costs(order[swaps]).round(6)).argmin():  # the first swap is none
+            order = order[swaps[best]]
+        found.append((cost[0], order))
     return min(found, key=lambda search: search[0])[1]

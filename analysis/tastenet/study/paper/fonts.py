@@ -1,7 +1,9 @@
 """The fonts that Typst needs beyond its own, for the figures and for titles in other scripts."""
 
+import re
 import sys
 import unicodedata
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,10 +22,40 @@ def gather_fonts(text: str, folder: Path) -> None:
     wanted = {mark for mark in set(text) if _needs_a_font(mark)}
     if emoji := {mark for mark in wanted if unicodedata.category(mark) == "So" and EMOJI.exists()}:
         (folder / EMOJI.name).symlink_to(EMOJI)
-    for font in (font for pattern in BY_PREFERENCE for font in sorted(INSTALLED.glob(pattern))):
+    for font in _installed():
         if wanted <= emoji:
             break
         wanted -= _regular_weight(font, wanted, folder / font.name)
+
+
+def fonts_to_outline(text: str) -> list[Path]:
+    """The fonts with which a figure must draw this text as outlines, or none if it can stay text.
+
+    In a figure, Typst gives a letter and its vowel signs the width of one, so the scripts of South and
+    South-East Asia overlap.
+    """
+    if not re.search("[\u0900-\u109f\u1780-\u17ff]", text):
+        return []
+    wanted, fonts = set(filter(_needs_a_font, text)), []
+    for font in _installed():
+        if found := wanted & _characters(font):
+            wanted -= found
+            fonts.append(font)
+        if not wanted:
+            return fonts
+    return []
+
+
+def _installed() -> list[Path]:
+    return [font for pattern in BY_PREFERENCE for font in sorted(INSTALLED.glob(pattern))]
+
+
+@cache
+def _characters(font: Path) -> set[str]:
+    from fontTools.ttLib import TTFont
+
+    with TTFont(font, lazy=True) as opened:
+        return set(map(chr, opened.getBestCmap()))
 
 
 def _needs_a_font(mark: str) -> bool:
@@ -40,8 +72,8 @@ def _regular_weight(variable_font: Path, wanted: set[str], target: Path) -> set[
     from fontTools.ttLib import TTFont
     from fontTools.varLib.instancer import instantiateVariableFont
 
-    with TTFont(variable_font, lazy=True) as font:
-        if found := wanted & set(map(chr, font.getBestCmap())):
+    if found := wanted & _characters(variable_font):
+        with TTFont(variable_font, lazy=True) as font:
             subsetter = Subsetter()
             subsetter.populate(text=" " + "".join(found))
             subsetter.subset(font)
