@@ -15,8 +15,8 @@ from tastenet.bundle import ROOT
 from tastenet.data.dataset import assemble
 from tastenet.study.analyses.chance_table import ChanceTable
 from tastenet.study.figures.gallery import draw_all
-from tastenet.study.figures.style import columns, short
-from tastenet.study.figures.taste_map import arrange
+from tastenet.study.figures.style import columns, panel, short, to_svg
+from tastenet.study.figures.taste_map import arrange, untangled
 from tastenet.study.paper import fonts
 from tastenet.study.paper.contents import SECTIONS
 from tastenet.study.paper.explorer import explorer
@@ -100,6 +100,20 @@ def test_the_pdf_gets_a_font_of_fixed_weight_for_each_script(tmp_path):
     gathered = [TTFont(file) for file in (tmp_path / "fonts").iterdir()]
     assert set(title) <= {chr(code) for font in gathered for code in font.getBestCmap()}
     assert not any("fvar" in font for font in gathered)
+
+
+@pytest.mark.skipif(not fonts.EMOJI.exists(), reason="it needs the fonts of environment.yml")
+def test_a_figure_draws_devanagari_as_outlines_and_leaves_other_scripts_as_text():
+    svg = to_svg(axes := panel(xlabel="रोमांच 2", ylabel="千と尋"))
+    assert "Devanagari" in axes.xaxis.label.get_fontfamily()[-1]
+    assert not re.search("<text.*रोमांच", svg)
+    assert re.search("<text.*千と尋", svg)
+
+
+def test_the_map_uncrosses_its_links():
+    cells, pairs = np.array([[0, 0], [1, 1], [0, 1], [1, 0]]), np.array([[0, 1], [2, 3]])
+    places = cells[untangled([np.arange(4)], cells, pairs, np.zeros(2), np.zeros((4, 4)))]
+    assert np.abs(places[0] - places[1]).sum() == 1
 
 
 def test_the_map_lays_a_chain_of_tastes_out_in_neighbouring_cells():

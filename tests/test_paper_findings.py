@@ -17,7 +17,8 @@ from tastenet.settings import StrictSettings
 from tastenet.store import Result
 from tastenet.study.analyses import example
 from tastenet.study.analyses.describing import film_titles
-from tastenet.study.paper.sections.own import Likes, contenders
+from tastenet.study.paper.sections.own_scores import Likes
+from tastenet.study.paper.sections.own_standings import contenders
 from tastenet.study.prices import prices
 from tastenet.study.results import Results
 from tastenet.study.traits import catalogue

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -14,13 +15,14 @@ from tastenet.study.paper import wording
 from tastenet.study.paper.claims import Verdict
 from tastenet.study.paper.markup import count, interval
 from tastenet.study.paper.replication import Judged
-from tastenet.study.paper.sections import black_box, explanations, opening, price, recipes
+from tastenet.study.paper.sections import black_box, explanations, opening, people, price, recipes
 from tastenet.study.paper.tables import Table
 from tastenet.study.traits import whole_points
 
 
 def around(points, reach=0.2):
-    return Estimate(points / 100, (points - reach) / 100, (points + reach) / 100)
+    """Of NumPy's numbers, as stored scores are."""
+    return Estimate(*np.array([points, points - reach, points + reach]) / 100)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +90,7 @@ def test_the_placebo_passes_only_if_a_real_gain_all_but_vanishes(real, shuffled,
 )
 def test_a_newcomers_dip_is_told_from_a_fall(step, words):
     curve = pd.DataFrame({"step": [0, step], "step_high": [0, step + 0.005]})
-    assert words in explanations.Joining.path_of(SimpleNamespace(curve=curve, never_falls=step >= 0))
+    assert words in people.path_of(SimpleNamespace(curve=curve, never_falls=step >= 0))
 
 
 def test_only_research_counts_as_a_record():

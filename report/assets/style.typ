@@ -1,7 +1,7 @@
 // Long tables break across pages, where they would otherwise overprint. Short ones stay whole.
 #show figure.where(kind: "quarto-float-tbl"): set block(breakable: true)
 #show figure.where(kind: "quarto-float-tbl"): it => context {
-  block(breakable: measure(it, width: 16.2cm).height > 8cm, width: 100%, it)
+  block(breakable: measure(it, width: 16.2cm).height > 13cm, width: 100%, it)
 }
 #show figure: set block(above: 1.6em, below: 1.6em)
 #show figure.caption: it => block(sticky: it.position == top, width: 100%, align(left, text(size: 9pt, it)))

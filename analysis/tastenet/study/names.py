@@ -73,7 +73,7 @@ MEANINGS = {
     "majority": "Always the commoner answer",
     "movie_mean": "How well the film is rated",
     "movie_mean_lean": "That, and how often the user likes things",
-    "network": "A published recipe: a table over a few traits",
+    "network": "A chance for each mix of tastes for a few traits",
     "tag_profiles": "The user’s ratings of films with its traits",
     "similar_films": "The user’s ratings of the five most similar",
     "explainable_boosting": "A learned curve for each input",

@@ -1,7 +1,8 @@
 """Fills the manuscript's templates with a study's results.
 
 Templates are Jinja with delimiters that Quarto and LaTeX leave free: << value >> and <% statement %>. They
-hold the prose. Each section's numbers, tables and verdicts come from one class, which it sees as `s`.
+hold the prose. Each section's numbers, tables and verdicts come from one class, which it sees as `s`. A
+statement has a line to itself, and only shows or hides whole sentences by a value that the class decided.
 """
 
 import html
@@ -16,7 +17,7 @@ import pandas as pd
 from tastenet.errors import LeftOut
 from tastenet.study.paper import markup
 from tastenet.study.paper.contents import SECTIONS
-from tastenet.study.paper.markup import Markdown, escape, raw
+from tastenet.study.paper.markup import Markdown, escape, joined, raw
 from tastenet.study.paper.tables import Table, save_listing
 from tastenet.study.results import Results
 
@@ -43,8 +44,9 @@ class Manuscript:
             undefined=jinja2.StrictUndefined,
             finalize=escape,
             keep_trailing_newline=True,
+            trim_blocks=True,
         )
-        helpers: list[Callable[..., object]] = [self.section, self.figure, self.drawn, self.table, self.file]
+        helpers: list[Callable[..., object]] = [self.section, self.figure, self.table, self.file]
         self._templates.filters |= {function.__name__: function for function in markup.FILTERS}
         self._templates.globals |= {function.__name__: function for function in helpers}
         self._templates.globals |= vars(self.results.nouns)
@@ -65,13 +67,11 @@ class Manuscript:
             return Markdown("" if optional else f"This part is left out, because {why}.")
         return Markdown(self._templates.get_template(f"{name}.qmd").render(s=values))
 
-    def drawn(self, name: str) -> bool:
-        return f"{name}-1.svg" in self.figures
-
-    def figure(self, name: str, caption: str) -> Markdown:
+    def figure(self, name: str, *sentences: str) -> Markdown:
         """A figure to cite as @fig-<name>. Its panels stand two abreast, or one above another on a phone."""
-        if not self.drawn(name):
+        if f"{name}-1.svg" not in self.figures:
             raise jinja2.TemplateError(f"the text shows the figure {name}, which was not drawn")
+        caption = joined(*sentences)
         panels = [file for place in range(1, 10) if (file := f"{name}-{place}.svg") in self.figures]
         # A figure as wide as the page has a second drawing for phones.
         phone = f"{name}-phone.svg"
@@ -87,9 +87,9 @@ class Manuscript:
         body = raw("html", f'<div class="panels">{images}</div>') + raw("typst", grid)
         return Markdown(f"\n::: {{#fig-{name}}}\n{body}\n{escape(caption)}\n:::\n")
 
-    def table(self, table: Table, caption: str) -> Markdown:
+    def table(self, table: Table, *sentences: str) -> Markdown:
         self.tables.append(table)
-        return table.markdown(caption)
+        return table.markdown(joined(*sentences))
 
     def file(self, name: str, rows: pd.DataFrame) -> Markdown:
         """A link to a listing that is too long for the page."""

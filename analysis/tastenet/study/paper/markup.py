@@ -95,4 +95,23 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-FILTERS = (number, count, counted, percent, listing, quoted, capital)
+def joined(*sentences: str) -> str:
+    """Those that are not empty."""
+    return " ".join(filter(None, sentences))
+
+
+def bullets(items: Iterable[str], lead_in: str) -> Markdown:
+    """A list under its opening sentence, or nothing if it is empty."""
+    lines = "".join(f"- {escape(item)}\n" for item in items)
+    return Markdown(f"{escape(lead_in)}\n\n{lines}" if lines else "")
+
+
+def paragraphs(texts: Iterable[str]) -> Markdown:
+    return Markdown("\n\n".join(map(escape, texts)))
+
+
+def titled(title: str, text: str) -> Markdown:
+    return Markdown(f"**{escape(title)}.** {escape(text)}")
+
+
+FILTERS = (number, count, counted, percent, listing, quoted, capital, bullets, paragraphs)

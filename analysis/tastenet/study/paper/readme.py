@@ -25,8 +25,9 @@ def _example(example: WorkedExample) -> str:
         for trait, move in example.moves
     )
     return (
-        f"> **{escape(example.film)}: {example.chance}**, for a real user who has rated {example.rated}. "
-        f"From a starting chance of {example.base}: {reasons}. Their rating was {example.outcome}."
+        f"> **{escape(example.film)}: {example.chance}**, for a real user, "
+        f"given their ratings of {example.rated}. From a starting chance of {example.base}: {reasons}. "
+        f"Their rating was {example.outcome}."
     )
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import pandas as pd
+
 from tastenet.errors import LeftOut
 from tastenet.study.names import name_of
 from tastenet.study.paper import wording
@@ -13,12 +15,14 @@ from tastenet.study.paper.markup import (
     counted,
     escape,
     interval,
+    joined,
     listing,
     number,
+    quoted,
 )
 from tastenet.study.paper.records import Ablation, Record, Run, ablations, records
 from tastenet.study.paper.tables import Table
-from tastenet.study.paper.timings import timings
+from tastenet.study.paper.timings import Timing, timings
 from tastenet.study.results import Results
 
 INGREDIENTS = {
@@ -27,8 +31,8 @@ INGREDIENTS = {
     "implicit": "Who rated what",
     "characteristics": "Labels",
     "demographics": "Demographics",
-    "ordinal": "Ordered probit",
-    "own_noise": "Each one’s own noise",
+    "ordinal": "Each user’s thresholds for stars",
+    "own_noise": "A noise level for each user and film",
 }
 DATASETS = {"ml-100k": "100K", "ml-1m": "1M", "ml-10m": "10M"}
 SPLITS = {"given": "u1", "random": "random", "temporal": "by time"}
@@ -141,10 +145,12 @@ class Speed:
         if not (found := timings(results)):
             raise LeftOut("this build has no benchmarks")
         self.machine = f"{counted(found[0].cores, 'core')} ({found[0].processor})"
+        self.caveats = timing_caveats(found, results.optional("benchmarks.csv"))
         self.met, self.goals = sum(each.met for each in found), len(found)
         rows = [
             [
                 capital(each.work),
+                DATASETS.get(each.dataset, each.dataset),
                 re.sub(r"^[0-9a-f]{7}\b", "our previous release", each.peer),
                 number(each.seconds, 2 if each.seconds >= 0.01 else 4),
                 number(each.peer_seconds, 2),
@@ -152,4 +158,18 @@ class Speed:
             ]
             for each in found
         ]
-        self.table = Table("speed", ["Work", "Peer", "Ours (s)", "Peer (s)", "Goal"], rows)
+        self.table = Table("speed", ["Work", "Data", "Peer", "Ours (s)", "Peer (s)", "Goal"], rows)
+
+
+def timing_caveats(goals: Sequence[Timing], table: pd.DataFrame | None) -> str:
+    """From the rows with a goal, and all the rows of benchmarks.csv."""
+    if table is None:
+        return ""
+    once = int((table.dropna(subset=["target", "speedup"])["repeats"] == 1).sum())
+    faster = [
+        f"Against {peer}, a faster peer, we would miss the goal for {quoted(goal.work)}."
+        for goal in goals
+        if goal.met
+        for peer in table.loc[(table["stage"] == goal.stage) & (table["speedup"] < goal.target), "peer"]
+    ]
+    return joined(f"We timed {wording.out_of(once, len(goals))} only once." * bool(once), *faster)

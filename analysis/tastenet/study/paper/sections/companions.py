@@ -1,9 +1,9 @@
 """The appendix on studies B to E."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
-from tastenet.errors import LeftOut
-from tastenet.evaluation.scores import Scores
 from tastenet.study.analyses.bias_terms import BiasTerms
 from tastenet.study.analyses.clusters import Clusters
 from tastenet.study.analyses.hybrid_lists import HybridLists
@@ -15,20 +15,14 @@ from tastenet.study.analyses.sentinels import Sentinels
 from tastenet.study.analyses.survey import Survey
 from tastenet.study.names import name_of
 from tastenet.study.paper import wording
-from tastenet.study.paper.markup import counted, interval, listing, number
-from tastenet.study.paper.sections.scoring import added_models, by_metric, by_trial
+from tastenet.study.paper.markup import count, counted, interval, listing, number
+from tastenet.study.paper.replication import entry
+from tastenet.study.paper.sections.scoring import by_metric, by_trial, scored
 from tastenet.study.paper.tables import Table
-from tastenet.study.results import Results, TrialResults
+from tastenet.study.results import Results
 
 CLASSIFIERS = ("logistic", "decision_tree", "random_forest", "plain_factors")
 LISTS = ("popularity", "hybrid", "hybrid_no_forest", "hybrid_no_neighbours", "hybrid_no_rules")
-
-
-def _scored(results: Results, task: str, *models: str) -> tuple[TrialResults, Scores]:
-    steps = [f"{task}/{model}" for model in models]
-    if (trial := results.first(*steps, f"scores/{task}")) is None:
-        raise LeftOut(next(filter(None, map(results.why_not, steps)), "its models were not scored together"))
-    return trial, trial.scores(task)
 
 
 class SmallTable:
@@ -87,7 +81,14 @@ class Exploring:
         lists = {"most rated": self.found.most_rated, "best rated": self.found.best_rated}
         self.leaders = pd.concat(lists, names=["list"]).reset_index("list")
         self.most_rated = self.found.most_rated["film"].iloc[0]
-        self.best_rated = next(iter(self.found.best_rated["film"]), "")
+        self.best_rated = best_rated(self.found.best_rated["film"], self.found.min_ratings)
+        self.high = results.plan["labels"]["like"]
+
+
+def best_rated(films: Iterable[str], least_ratings: int) -> str:
+    if (film := next(iter(films), None)) is None:
+        return ""
+    return f"Among films with at least {least_ratings} ratings (assumed), the best rated is {film}."
 
 
 class Clustering:
@@ -96,23 +97,43 @@ class Clustering:
         silhouettes = self.found.starts["silhouette"]
         self.silhouette, self.range = number(silhouettes.iloc[0], 2), wording.span(silhouettes, 2)
         self.starts = len(silhouettes)
+        self.best_k = chosen_among(self.found.best_k, self.found.by_k["k"])
         self.names = "; ".join(
             f"({place}) {row['name']}, {counted(row['films'], 'film')}"
             for place, row in enumerate(self.found.clusters.to_dict("records"), 1)
         )
 
 
+def chosen_among(best: int, tried: Iterable[int]) -> str:
+    return f"{best}, the most that we tried" if best == max(tried) else str(best)
+
+
 class Mining:
     def __init__(self, results: Results) -> None:
         _, self.found = results.first_found(Rules)
-        self.strongest = next(iter(self.found.rules.to_dict("records")), None)
+        self.high, self.strongest = results.plan["labels"]["like"], strongest_rule(self.found.rules)
+        self.longer = ""
+        if longer := self.found.longer:
+            self.longer = f"With itemsets of up to {longer.longest} films, there are {count(longer.rules)}."
+
+
+def strongest_rule(rules: pd.DataFrame) -> str:
+    if rules.empty:
+        return ""
+    rule = rules.iloc[0]
+    return (
+        f"By the rule with the highest lift, those who rate {rule['antecedent']} highly are "
+        f"{number(rule['lift'], 1)} times as likely as the average user "
+        f"to rate {rule['consequent']} highly too."
+    )
 
 
 class Classifying:
     def __init__(self, results: Results) -> None:
         variants = ("random_forest_leaky", "random_forest_no_user", "random_forest_untuned")
-        trial, scores = _scored(results, "like", "random_forest", *variants)
+        trial, scores = scored(results, "like", "random_forest", *variants)
         self.settings = trial.model("like", "random_forest").facts["settings"]
+        self.high = results.plan["labels"]["like"]
         self.scores = by_metric(
             "classifiers", scores, CLASSIFIERS, ("accuracy", "f1_like", "f1_dislike"), results.nouns
         )
@@ -125,7 +146,7 @@ class Classifying:
 
 class Listing:
     def __init__(self, results: Results) -> None:
-        trial, scores = _scored(results, "ranking", *LISTS)
+        trial, scores = scored(results, "ranking", *LISTS)
         self.settings = trial.model("ranking", "hybrid").facts["settings"]
         self.metric = results.list_metric
         self.scores = by_metric("hybrid", scores, LISTS, (self.metric, "coverage", "novelty"), results.nouns)
@@ -144,6 +165,7 @@ class Listing:
 class Biases:
     def __init__(self, results: Results) -> None:
         self.trial, self.found = results.first_found(BiasTerms)
+        self.has_penalties = self.found.penalties is not None
         self.steps = Table(
             "biases",
             ["Model", "Fitted in turn", "Fitted jointly"],
@@ -166,60 +188,11 @@ class Baselines:
         self.mean, self.baseline = (
             number(scores.get(model, "rmse").value) for model in ("global_mean", "baseline")
         )
-        self.has_sentinels = self.trial.find(Sentinels) is not None
-
-
-class OtherTasks:
-    """Our factor model and recommender beside the best of the five studies' recipes."""
-
-    def __init__(self, results: Results) -> None:
-        tasks = {
-            "rating": ("bayesian_factors", "rmse"),
-            "like": ("bayesian_factors", "accuracy"),
-            "ranking": ("recommender", results.list_metric),
-        }
-        rows = []
-        for task, (ours, metric) in tasks.items():
-            for trial in results.having(f"{task}/{ours}", f"scores/{task}"):
-                scores = trial.scores(task)
-                if rivals := [model for model in scores.models if is_rival(model)]:
-                    rival = scores.best(metric, rivals)
-                    estimates = (scores.get(ours, metric), scores.get(rival, metric))
-                    gap = interval(scores.difference(ours, rival, metric), sign=True)
-                    values = [number(estimate.value) for estimate in estimates]
-                    rows.append(
-                        [f"{name_of(metric)}, {trial.heading}", values[0], name_of(rival), values[1], gap]
-                    )
-        if not rows:
-            raise LeftOut("no other task was run")
-        self.scores = Table(
-            "other-tasks", ["Score and data", "Ours", "Strongest rival", "Its score", "Difference"], rows
+        self.reported = listing(
+            number(entry(results, "E", scores=("rating", [model], ["rmse"])).values[0], 2)
+            for model in ("global_mean", "baseline")
         )
-
-
-class ShippedLists:
-    def __init__(self, results: Results) -> None:
-        trial, scores = _scored(results, "ranking", "taste_list", "recommender")
-        self.label, metrics = trial.label, (results.list_metric, "coverage", "novelty")
-        models = (
-            "popularity",
-            "item_knn",
-            "als",
-            "ease",
-            "recommender",
-            "taste_list",
-            *added_models(results, "ranking"),
+        self.sentinels = (
+            "The second panel shows the error when some ratings are replaced by −1 on purpose, spread over "
+            "all users or over some." * (self.trial.find(Sentinels) is not None)
         )
-        against = (
-            scores.difference("taste_list", "popularity", metrics[0]) if "popularity" in scores else None
-        )
-        self.default = against and wording.by_sign(against, "above", "below", "level with")
-        self.scores = by_metric("lists", scores, models, metrics, results.nouns)
-
-
-def is_rival(model: str) -> bool:
-    """Not one of our own models, nor an audit that has seen the holdout."""
-    return not (
-        model.startswith(("bayesian_factors", "plain_factors", "recommender", "taste_"))
-        or model.endswith("_leaky")
-    )

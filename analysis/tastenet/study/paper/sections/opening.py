@@ -1,66 +1,104 @@
 """The abstract and the conclusion, which state the same findings."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from statistics import median
 
 from tastenet.errors import LeftOut
+from tastenet.evaluation.bootstrap import Estimate
 from tastenet.study.analyses.original import Original
 from tastenet.study.analyses.placebo import Placebo
 from tastenet.study.analyses.truth import Truth
 from tastenet.study.paper import wording
 from tastenet.study.paper.claims import Verdict
-from tastenet.study.paper.replication import judge_claims, tally, tested
+from tastenet.study.paper.replication import Judged, judge_claims, tally, tested
+from tastenet.study.paper.sections.explanations import kept_by_false_labels
 from tastenet.study.paper.sections.price import (
-    OTHER_DOMAINS,
     answer,
     lead_over_other_designs,
     main_prices,
+    other_prices,
     price_range,
 )
-from tastenet.study.prices import prices
+from tastenet.study.prices import Price
 from tastenet.study.results import Results
 
+MUCH = 0.4  # of a gain
+SMALL_SHARE = 0.2
 
-class Findings:
+
+class Abstract:
     def __init__(self, results: Results) -> None:
-        everywhere, main = prices(results), main_prices(results)
-        self.answer, self.price = answer(main), price_range(main)
-        self.where = main[0].place if len(main) == 1 else "MovieLens"
-        typical = sorted(each.accuracy.value for each in main)[len(main) // 2]
-        self.accuracy = f"{'about ' * (len(main) > 1)}{100 * typical:.0f}%"
-        others = [each for each in everywhere if each.trial.dataset in OTHER_DOMAINS]
-        self.elsewhere = price_range(others) if others else ""
-        self.rivals = ""
-        if all(lead_over_other_designs(each).sign > 0 for each in main):
-            everywhere_else = all(lead_over_other_designs(each).sign > 0 for each in others)
-            exception = "" if everywhere_else else ", though not on all other ratings"
-            self.rivals = f"There it beats the rival readable designs{exception}."
-        judged = judge_claims(results)
-        tried = len(tested(judged))
-        self.replicated = share_in_words(tally(judged)[Verdict.REPLICATES], tried) if tried else ""
-        self.of_one_recipe = len({row.study for row in tested(judged)}) == 1
-        self.kinds = {trial.facts["kind"] for trial in results.having("history")}
-        self.has_excerpt = "genome" in results.plan["datasets"]
-        self.original = ""
+        main, others = main_prices(results), other_prices(results)
+        self.answer, self.where = answer(main), _where(main)
+        self.accuracy = how_often([each.accuracy.value for each in main], _film_means(main))
+        self.price = black_box_lead(main, others)
+        self.rivals = against_other_designs(
+            [*map(lead_over_other_designs, main)], [*map(lead_over_other_designs, others)]
+        )
+        self.false_names = false_names_in_words([found for _, found in results.all_found(Placebo)])
+        self.agreement, self.replication = _agreement(results), replicated(judge_claims(results))
+
+
+class Conclusion:
+    def __init__(self, results: Results) -> None:
+        main = main_prices(results)
+        self.answer, self.where, self.price = answer(main), _where(main), price_range(main)
+        self.false_names = false_names([found for _, found in results.all_found(Placebo)])
+        self.agreement = _agreement(results)
+        self.inferred = inferred_agreement([found for _, found in results.all_found(Truth)])
+        self.film_mean, self.original = film_mean_alone(_film_means(main)), ""
         with suppress(LeftOut):
             trial, _ = results.first_found(Original)
             gap = trial.scores("preference").difference("network", "movie_mean", "accuracy")
             if trial.facts["kind"] == "genome":  # the labels that study A was made for
                 verdict = wording.accuracy_against(gap, "the film mean")
                 self.original = f"On {trial.label}, study A’s network {verdict}."
-        self.varies = len(main) > 1
-        guesses = [each.accuracies.get("majority").value for each in main if "majority" in each.accuracies]
-        self.guessing = bool(guesses) and all(abs(guess - 0.5) < 0.06 for guess in guesses)
-        self.agreement = _agreement(results)
-        kept = [
-            100 * found.relearned.gain.value / found.real.gain.value
-            for _, found in results.all_found(Placebo)
-            if found.relearned.gain.sign > 0 and found.real.gain.sign > 0
-        ]
-        self.false_traits_keep = wording.span(kept, 0, "%") if kept else ""
-        inferred = [
-            100 * found.inferred.share.value for _, found in results.all_found(Truth) if found.inferred
-        ]
-        self.inferred = wording.span(inferred, 0, "%") if inferred else ""
+
+
+def _where(main: Sequence[Price]) -> str:
+    return main[0].place if len(main) == 1 else "MovieLens film ratings"
+
+
+def _film_means(main: Sequence[Price]) -> list[float]:
+    return [each.accuracies.get("movie_mean").value for each in main if "movie_mean" in each.accuracies]
+
+
+def how_often(accuracies: Sequence[float], film_means: Sequence[float]) -> str:
+    """The median over the data sets, beside that of the film mean."""
+    typical = f"{'about ' * (len(accuracies) > 1)}{median(accuracies):.0%} of the time"
+    return f"{typical}; the film’s mean rating alone gets {median(film_means):.0%}" if film_means else typical
+
+
+def film_mean_alone(film_means: Sequence[float]) -> str:
+    scores = [100 * accuracy for accuracy in film_means]
+    return f"Here that alone is right {wording.span(scores, 0, '%')} of the time." if scores else ""
+
+
+def black_box_lead(main: Sequence[Price], others: Sequence[Price]) -> str:
+    there = price_range(main).replace(" points", " percentage points")
+    return f"{there} there, and {price_range(others)} on other data" if others else there
+
+
+def against_other_designs(main: Sequence[Estimate], others: Sequence[Estimate]) -> str:
+    """From the network's leads on MovieLens and elsewhere."""
+    if not all(lead.sign > 0 for lead in main):
+        return "does not clearly beat every readable model of another design"
+    if (wins := sum(lead.sign > 0 for lead in others)) == len(others):
+        return "beats the other readable designs that we tried"
+    share = "none" if not wins else "most" if wins > len(others) / 2 else "only some"
+    return f"beats the other readable designs on MovieLens, and in {share} of our tests elsewhere"
+
+
+def replicated(judged: Sequence[Judged]) -> str:
+    if not (tried := tested(judged)):
+        return ""
+    share = share_in_words(tally(judged)[Verdict.REPLICATES], len(tried))
+    whose = "the claims of only one" if len({row.study for row in tried}) == 1 else "some of their claims"
+    return (
+        f"We also rebuilt online write-ups on recommending films. "
+        f"We could test {whose}, and {share} of those replicate."
+    )
 
 
 def share_in_words(part: int, whole: int) -> str:
@@ -69,13 +107,42 @@ def share_in_words(part: int, whole: int) -> str:
     return "most" if part > 0.6 * whole else "about half" if part >= 0.4 * whole else "fewer than half"
 
 
-def _agreement(results: Results) -> str:
-    """The share is the lowest of any data set."""
-    if not (shares := [found.stated.share.value for _, found in results.all_found(Truth)]):
+def false_names_in_words(placebos: Sequence[Placebo]) -> str:
+    if not (kept := [share for found in placebos if (share := kept_by_false_labels(found))]):
         return ""
-    only_genres = all(trial.facts["kind"] == "genres" for trial, _ in results.all_found(Truth))
-    traits = "our traits, which here are genres and decades" if only_genres else "our traits"
+    part = "much" if min(kept) >= MUCH else "some"
+    return f"Wrong traits, fitted in the same way, give {part} of the gain from ours."
+
+
+def false_names(placebos: Sequence[Placebo]) -> str:
+    if not (kept := [100 * share for found in placebos if (share := kept_by_false_labels(found))]):
+        return ""
     return (
-        f"An existing survey of which words suit which films covers a fraction of {traits}, "
-        f"and agrees with about {min(shares):.0%} of those."
+        "Accuracy does not show that the names are true: wrong names, fitted in the same way, "
+        f"recover {wording.span(kept, 0, '%')} of what the traits gain."
     )
+
+
+def agreement(truths: Sequence[Truth], only_genres: bool) -> str:
+    """The share is the lowest of any data set."""
+    if not truths:
+        return ""
+    traits = "the traits that we give to films" + ", here only genres and decades" * only_genres
+    judged = max(found.stated.pairs / found.statements for found in truths)
+    lowest = min(found.stated.share.value for found in truths)
+    return (
+        f"People have judged {'a small share' if judged < SMALL_SHARE else 'some'} of {traits}, "
+        f"and agreed with about {lowest:.0%} of those."
+    )
+
+
+def _agreement(results: Results) -> str:
+    found = results.all_found(Truth)
+    return agreement(
+        [truth for _, truth in found], all(trial.facts["kind"] == "genres" for trial, _ in found)
+    )
+
+
+def inferred_agreement(truths: Sequence[Truth]) -> str:
+    shares = [100 * found.inferred.share.value for found in truths if found.inferred]
+    return f"For inferred traits the share is {wording.span(shares, 0, '%')}." if shares else ""

@@ -1,29 +1,31 @@
 """The price of readability, in words and tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from tastenet.errors import LeftOut
 from tastenet.evaluation.bootstrap import Estimate
-from tastenet.models.traits.model import TraitModel
-from tastenet.study.names import BASELINES, BLACK_BOXES, READABLE_RIVALS, Nouns, in_prose, name_of
+from tastenet.study.analyses.placebo import Placebo
+from tastenet.study.names import BASELINES, BLACK_BOXES, READABLE_RIVALS, Nouns, name_of
 from tastenet.study.paper import wording
 from tastenet.study.paper.markup import (
-    counted,
-    interval,
+    NO_VALUE,
     listing,
     number,
     percent,
+    percents,
     points,
 )
 from tastenet.study.paper.sections.scoring import added_models, by_trial
 from tastenet.study.paper.tables import Table
-from tastenet.study.paper.targets import JudgedGoal, network_goals
 from tastenet.study.prices import OURS, Price, prices
 from tastenet.study.results import Results
-from tastenet.study.traits import STEP
 
 SMALL = 0.02  # a price is called small if no interval reaches this
 OTHER_DOMAINS = ("coat", "movietweetings", "insteval")
+SEED_NOTES = (
+    "Accuracies and prices are means over seeds where there are several, and leads are from the first seed.",
+    "All are from the first seed, so they can differ a little from the means in the previous table.",
+)
 
 
 def answer(found: Sequence[Price]) -> str:
@@ -77,10 +79,32 @@ def main_prices(results: Results) -> list[Price]:
     return [each for each in prices(results) if each.trial.dataset not in OTHER_DOMAINS]
 
 
+def other_prices(results: Results) -> list[Price]:
+    return [each for each in prices(results) if each.trial.dataset in OTHER_DOMAINS]
+
+
+def variant_differs(found: Sequence[Price]) -> bool:
+    """Where there is nothing to infer, the network on given labels only is the very same model."""
+    return any(
+        each.accuracies.difference(OURS, "named_network") != wording.NO_DIFFERENCE
+        for each in found
+        if "named_network" in each.accuracies
+    )
+
+
 def accuracy_table(results: Results, found: Sequence[Price]) -> Table:
     """All from the first seed, so that a column's models are scored on the same ratings."""
-    models = [*BASELINES, *READABLE_RIVALS, OURS, *BLACK_BOXES, *added_models(results, "preference")]
-    return by_trial("accuracy", [each.trial for each in found], "preference", models, "accuracy", bold=OURS)
+    rivals = [model for model in READABLE_RIVALS if model != "named_network" or variant_differs(found)]
+    models = [*BASELINES, *rivals, OURS, *BLACK_BOXES, *added_models(results, "preference")]
+    table = by_trial("accuracy", [each.trial for each in found], "preference", models, "accuracy", bold=OURS)
+    if not any(placebos := [each.trial.find(Placebo) for each in found]):
+        return table
+    bare = [
+        "Taste network without traits",
+        *(percents(each.no_traits) if each else NO_VALUE for each in placebos),
+    ]
+    (place,) = table.bold
+    return replace(table, rows=[*table.rows[:place], bare, *table.rows[place:]], bold=[place + 1])
 
 
 def _rival_name(found: Price) -> str:
@@ -120,11 +144,14 @@ class PriceOfReadability:
             f"{wording.by_sign(each.price, *_price_words(each))} on {each.place}" for each in found
         )
         self.rivals = against_rivals(found)
-        self.seeds = _seeds(found)
-        self.without_variant = _without_variant(found)
-        errors = (each.accuracies.get(OURS, "ece").value for each in found)
-        self.calibration = wording.span((100 * error for error in errors), 1)
-        self.of_taste = _of_taste(found)
+        self.seeds = on_seeds(found)
+        self.seeds_of_prices, self.seeds_of_accuracy = (note * bool(self.seeds) for note in SEED_NOTES)
+        self.without_variant = without_variant(found)
+        self.has_variant = variant_differs(found)
+        self.calibration = calibration(*map(_calibration_errors, (found, other_prices(results))))
+        self.of_taste = share_of_gain(
+            {each.place: _levels(each, placebo) for each in found if (placebo := each.trial.find(Placebo))}
+        )
 
 
 def _price_words(each: Price) -> tuple[str, str, str]:
@@ -137,7 +164,7 @@ def lead_over_other_designs(found: Price) -> Estimate:
     return found.accuracies.difference(OURS, found.accuracies.best(others) or found.rival)
 
 
-def _without_variant(found: Sequence[Price]) -> str:
+def without_variant(found: Sequence[Price]) -> str:
     """The lead over models of another design, where our own variant is the nearest rival."""
     if all(each.rival != "named_network" for each in found):
         return ""
@@ -149,23 +176,44 @@ def _without_variant(found: Sequence[Price]) -> str:
     )
 
 
-def _of_taste(found: Sequence[Price]) -> str:
-    """The price, set against all that a black box gains by knowing more than the strongest baseline."""
-    shares = []
-    for each in found:
-        baseline = each.accuracies.best(BASELINES)
-        if baseline is None or (gain := each.accuracies.difference(each.black_box, baseline)).sign <= 0:
-            return ""
-        shares.append(100 * each.accuracies.difference(OURS, baseline).value / gain.value)
-    if min(shares) <= 0 or max(shares) > 100:
-        return ""
+def _calibration_errors(found: Sequence[Price]) -> dict[str, float]:
+    return {each.place: 100 * each.trial.scores("preference").get(OURS, "ece").value for each in found}
+
+
+def calibration(main: Mapping[str, float], others: Mapping[str, float]) -> str:
+    """From the errors in points, by place."""
+    at_home = f"For the taste network it is {wording.span(main.values())} points"
+    if not others:
+        return f"{at_home}."
+    worst = max(others, key=others.__getitem__)
     return (
-        "Put another way, of the accuracy that the black box gains over the strongest baseline, "
-        f"the taste network keeps {wording.span(shares, 0, '%')}."
+        f"{at_home} on MovieLens. On the other data it is {wording.span(others.values())} points, "
+        f"and is largest on {worst}."
     )
 
 
-def _seeds(found: Sequence[Price]) -> str:
+def _levels(found: Price, placebo: Placebo) -> tuple[float, float, float]:
+    scores = found.trial.scores("preference")
+    baselines = [scores.get(model, "accuracy").value for model in BASELINES if model in scores]
+    ours, box = (scores.get(model, "accuracy").value for model in (OURS, found.black_box))
+    return max([placebo.no_traits.value, *baselines]), ours, box
+
+
+def share_of_gain(levels: Mapping[str, tuple[float, float, float]]) -> str:
+    """From each place's accuracies: of the best model without tastes, the network and the black box."""
+    if not levels or not all(bare < ours <= box for bare, ours, box in levels.values()):
+        return ""
+    shares = listing(
+        f"{percent((ours - bare) / (box - bare), 0)} on {place}"
+        for place, (bare, ours, box) in levels.items()
+    )
+    return (
+        "Much of any model’s accuracy needs no tastes at all. Of what the black box gains over our best "
+        f"model without them, the taste network keeps {shares}."
+    )
+
+
+def on_seeds(found: Sequence[Price]) -> str:
     spreads = {
         each.place: sd
         for each in found
@@ -180,91 +228,3 @@ def _seeds(found: Sequence[Price]) -> str:
         f"with its own split. Between seeds, the price has a standard deviation of {spread} points. Every "
         "other result is from the first seed."
     )
-
-
-class OtherDomains:
-    def __init__(self, results: Results) -> None:
-        found = [each for each in prices(results) if each.trial.dataset in OTHER_DOMAINS]
-        if not found:
-            raise LeftOut("no other domain was run")
-        self.rivals, self.price = against_rivals(found), price_range(found)
-        self.by_example = [
-            each.place for each in found if any(TraitModel.from_result(each.trial.step(STEP)).by_example)
-        ]
-        unclear = [each.place for each in found if not each.price.sign]
-        self.unclear = listing(unclear) if 0 < len(unclear) < len(found) else ""
-        self.has, self.random_coats = {each.trial.dataset for each in found}, ""
-        for each in found:
-            baseline = each.accuracies.best(BASELINES)
-            if baseline and each.trial.dataset == "coat" and each.trial.protocol["split"] == "given":
-                over_box = wording.accuracy_against(
-                    each.accuracies.difference(OURS, each.black_box), "the best black box"
-                )
-                over_baseline = wording.accuracy_against(
-                    each.accuracies.difference(OURS, baseline), "the strongest baseline"
-                )
-                self.random_coats = f"{over_baseline}, and it {over_box}"
-
-
-class Future:
-    def __init__(self, results: Results) -> None:
-        by_split = {
-            trial.protocol["split"]: trial
-            for trial in results.having(f"preference/{OURS}", "scores/preference")
-        }
-        if "temporal" not in by_split:
-            raise LeftOut("no data set could be split by time")
-        trial = by_split["temporal"]
-        scores = trial.scores("preference")
-        self.had_tags = results.data(trial.dataset).facts["kind"] in ("tags", "genome")
-        self.label, self.share, self.rows = (
-            trial.label,
-            trial.protocol["holdout"],
-            counted(scores.n, "rating"),
-        )
-        self.accuracy = percent(scores.get(OURS, "accuracy").value)
-        self.calibration = number(100 * scores.get(OURS, "ece").value, 1)
-        rival = scores.best("accuracy", [model for model in scores.models if model != OURS])
-        self.against = wording.accuracy_against(scores.difference(OURS, rival, "accuracy"), in_prose(rival))
-        matched = by_split.get("random_matched")
-        self.matched = self.matched_calibration = ""
-        self.is_miscalibrated = False
-        if matched:
-            at_random = matched.scores("preference")
-            self.matched = percent(at_random.get(OURS, "accuracy").value)
-            self.matched_calibration = number(100 * at_random.get(OURS, "ece").value, 1)
-            self.is_miscalibrated = scores.get(OURS, "ece").low > at_random.get(OURS, "ece").high
-
-
-class FurtherScores:
-    def __init__(self, results: Results) -> None:
-        metrics = ("auc", "auc_within_user", "ece")
-        rows = [
-            [
-                each.heading,
-                name_of(model),
-                *(interval(each.accuracies.get(model, metric)) for metric in metrics),
-            ]
-            for each in main_prices(results)
-            for model in (OURS, each.black_box)
-        ]
-        self.scores = Table("further-scores", ["Data", "Model", *map(name_of, metrics)], rows)
-
-
-class Goals:
-    def __init__(self, results: Results) -> None:
-        if not (judged := network_goals(results)):
-            raise LeftOut("no goal was set for this data")
-        self.goals, self.met = len(judged), sum(each.met for each in judged)
-        self.missed = [_missed(each) for each in judged if not each.met]
-
-
-def _missed(judged: JudgedGoal) -> str:
-    goal, where = judged.goal, judged.trial.label + " split by time" * (judged.goal.split == "temporal")
-    if goal.against == "readable":
-        same = judged.rival == "named_network" and judged.ours == wording.NO_DIFFERENCE
-        why = " Nothing is inferred there, so the network on given labels only is the same model." * same
-        return f"To be clearly ahead of every readable rival on {where}.{why}"
-    what = "A price" if goal.against else "A calibration error"
-    target, ours = (number(100 * abs(value), 2) for value in (goal.target, judged.ours.value))
-    return f"{what} of at most {target} points on {where}. It is {ours}."

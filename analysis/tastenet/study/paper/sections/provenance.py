@@ -9,6 +9,7 @@ import pandas as pd
 from tastenet.bundle import ROOT
 from tastenet.study.names import name_of
 from tastenet.study.paper.markup import listing, quoted
+from tastenet.study.pipeline.loading import read_yaml
 from tastenet.study.results import Results, TrialResults
 
 TASKS = {
@@ -29,7 +30,7 @@ SPLITS = {
 
 class Provenance:
     def __init__(self, results: Results) -> None:
-        self.study, self.seed, self.commit = results.plan["study"], results.plan["seed"], commit()
+        self.study, self.seed, self.code = results.plan["study"], results.plan["seed"], code(commit())
         self.left_out = left_out(results)
         inputs = {
             name: sha256
@@ -37,10 +38,27 @@ class Provenance:
             for name, sha256 in results.data(dataset).facts["inputs"].items()
         }
         self.inputs = pd.DataFrame(inputs.items(), columns=["input", "sha256"])
+        self.has_files, self.repacked = (
+            bool(inputs),
+            repacked(inputs, read_yaml("config/config.yaml")["checksums"]),
+        )
         versions = {package.name: package.version for package in distributions()}
         self.software = pd.DataFrame(
             [("Python", platform.python_version()), *sorted(versions.items())], columns=["package", "version"]
         )
+
+
+def repacked(inputs: dict[str, str], official: dict[str, str]) -> str:
+    others = [name for name, sha256 in official.items() if inputs.get(f"{name}.zip", sha256) != sha256]
+    return (
+        f"Our archives of {listing(others)} are not the official ones, so their checksums differ."
+        if others
+        else ""
+    )
+
+
+def code(commit: str | None) -> str:
+    return f"that of commit {commit}" if commit else "an installed copy, with no commit on record"
 
 
 def commit() -> str | None:
@@ -62,7 +80,11 @@ def left_out(results: Results) -> list[str]:
         if results.plan["own"] and trial.protocol["split"] == "loo":
             continue  # study B's small table, which the report never mentions
         where = "" if results.plan["own"] else f" on {trial.label}"
+        undated = (
+            trial.protocol["split"] == "temporal" and not results.data(trial.dataset).facts["timestamps"]
+        )
         for reason, what in _gaps(trial).items():
+            reason = "the ratings have no dates" if undated else reason
             by_reason.setdefault(reason, []).extend(name + where for name in what)
     return [
         results.nouns.reworded(f"We left out {listing(dict.fromkeys(what))}, because {reason}.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from tastenet.study.paper.claims import TOLERANCE_RULE, Verdict
-from tastenet.study.paper.markup import capital, counted, listing
+from tastenet.study.paper.markup import Markdown, capital, counted, listing, titled
 from tastenet.study.paper.replication import Judged, judge_claims, tally, tested
 from tastenet.study.paper.tables import Table
 from tastenet.study.results import Results
@@ -34,13 +34,14 @@ def of_studies(rows: Sequence[Judged]) -> str:
 
 def claims_table(rows: Sequence[Judged]) -> Table:
     notes = list(dict.fromkeys(row.reason for row in rows if row.reason))
+    several = len({row.study for row in rows}) > 1
     return Table(
         "claims",
         ["Claim", "Verdict", "Reported", "Ours"],
         [
             [
-                f"{row.study}. {row.claim}",
-                capital(row.verdict)
+                f"{row.study}. " * several + row.claim,
+                (capital(row.verdict) if row.counted else f"Check: {row.verdict}")
                 + (f"\u00a0({chr(ord('a') + notes.index(row.reason))})" if row.reason else ""),
                 row.reported,
                 row.ours,
@@ -57,21 +58,26 @@ class Replication:
         judged = judge_claims(results)
         claims, tried = [row for row in judged if row.counted], tested(judged)
         self.claims, self.tested, self.rule = len(claims), len(tried), TOLERANCE_RULE
-        self.table = claims_table(tried) if tried else None
+        again = results.plan["reported"]["notes"]["again"]
+        rows = [row for row in judged if row in tried or (row.why_check == again and row.verdict in VERBS)]
+        self.table = claims_table(rows) if tried else None
         self.tally, self.whose = tallied(tried), of_studies(tried)
         self.all_rows = pd.DataFrame(map(vars, judged))
-        untested = [row for row in claims if row not in tried]
-        self.untested = [
-            (f"{capital(of_studies(rows))}, {counted(len(rows), 'claim')}.", reason)
-            for reason in dict.fromkeys(row.reason for row in untested)
-            if (rows := [row for row in untested if row.reason == reason])
-        ]
-        self.a_at_its_size = "ml-20m" in results.plan["datasets"]
-        retried = results.plan["reported"]["notes"]["again"]
-        self.retried = [
-            (row.claim[0].lower() + row.claim[1:], VERBS[row.verdict][0], row.ours)
-            for row in judged
-            if row.why_check == retried and row.verdict in VERBS
-        ]
-        checks = [row for row in judged if row.study == "D"]
-        self.d_agrees = bool(checks) and all(row.verdict == Verdict.REPLICATES for row in checks)
+        self.untested = why_untested([row for row in claims if row not in tried])
+        self.checks_of_d = on_checks_of_d([row for row in judged if row.study == "D"])
+        self.lacks_20m = "ml-20m" not in results.plan["datasets"]
+
+
+def why_untested(claims: Sequence[Judged]) -> list[Markdown]:
+    return [
+        titled(f"{capital(of_studies(rows))}, {counted(len(rows), 'claim')}", reason)
+        for reason in dict.fromkeys(row.reason for row in claims)
+        if (rows := [row for row in claims if row.reason == reason])
+    ]
+
+
+def on_checks_of_d(checks: Sequence[Judged]) -> str:
+    if not (verdicts := {row.verdict for row in checks if row.verdict in VERBS}):
+        return ""
+    agrees = "does agree" if verdicts == {Verdict.REPLICATES} else "does not wholly agree"
+    return f"Our rebuild of D {agrees} with the figures of others who followed it."

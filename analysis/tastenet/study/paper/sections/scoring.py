@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tastenet.errors import LeftOut
 from tastenet.evaluation.scores import Scores
 from tastenet.study.names import Nouns, name_of
 from tastenet.study.paper.markup import NO_VALUE, interval, percents
@@ -49,3 +50,10 @@ def added_models(results: Results, task: str) -> list[str]:
     """Those that the user brought."""
     paths = (path.split("/") for path in results.plan["extra_models"])
     return [name for its_task, name in paths if its_task == task]
+
+
+def scored(results: Results, task: str, *models: str) -> tuple[TrialResults, Scores]:
+    steps = [f"{task}/{model}" for model in models]
+    if (trial := results.first(*steps, f"scores/{task}")) is None:
+        raise LeftOut(next(filter(None, map(results.why_not, steps)), "its models were not scored together"))
+    return trial, trial.scores(task)

@@ -1,14 +1,19 @@
 """Study A: its network in the main text, and its steps and open questions in the appendix."""
 
+from collections.abc import Iterable, Sequence
+from statistics import NormalDist
+
 import pandas as pd
 
 from tastenet.errors import LeftOut
+from tastenet.evaluation.bootstrap import Estimate
 from tastenet.features import compatibility
 from tastenet.features.compatibility import Screening
 from tastenet.features.discretise import LEVELS
 from tastenet.models import network
 from tastenet.models.network import FittedOriginal
 from tastenet.models.networks.network import TARGET
+from tastenet.study.analyses.chance_table import Z95
 from tastenet.study.analyses.exploration import Exploration
 from tastenet.study.analyses.metadata import Metadata
 from tastenet.study.analyses.original import Original
@@ -17,7 +22,7 @@ from tastenet.study.analyses.structures import Structures
 from tastenet.study.names import BASELINES, in_prose
 from tastenet.study.paper import wording
 from tastenet.study.paper.explorer import explorer
-from tastenet.study.paper.markup import capital, count, listing, percent, percents, points, quoted
+from tastenet.study.paper.markup import capital, count, joined, listing, percent, percents, points, quoted
 from tastenet.study.paper.sections.scoring import by_metric
 from tastenet.study.paper.tables import Table
 from tastenet.study.results import Results
@@ -35,10 +40,10 @@ class OriginalNetwork:
             Screening.from_result(self.trial.step(compatibility.STEP)).survivors["all"],
             chances.parents,
         )
-        self.has_learned = found.learned_edges is not None
-        into_label = [edge for edge in found.learned_edges or [] if edge[1] == TARGET]
-        self.learned_the_same = len(into_label) == len(self.parents)
-        self.has_reported = "network_reported" in scores
+        self.learned_graph, self.same_matrices = on_learned_graph(found.learned_edges, len(self.parents))
+        self.reported_tags = "The reported tags are the six parents that the study names." * (
+            "network_reported" in scores
+        )
         self.holdout_rows = scores.n
         self.scores = by_metric("original", scores, MODELS, METRICS, results.nouns, bold="network")
         self.accuracy = percent(scores.get("network", "accuracy").value)
@@ -46,13 +51,9 @@ class OriginalNetwork:
             wording.accuracy_against(scores.difference("network", rival, "accuracy"), in_prose(rival))
             for rival in ("majority", "movie_mean")
         )
-        self.moral = wording.by_sign(
-            scores.difference("network", "movie_mean", "accuracy"),
-            "So its personal features hold something that a film’s reputation does not.",
-            "So here its personal features predict less well than a film’s reputation.",
-            "So nothing here shows that its personal features add to a film’s reputation.",
+        self.moral = moral(
+            scores.difference("network", "movie_mean", "accuracy"), self.trial.facts["kind"] == "genome"
         )
-        self.has_genome = self.trial.facts["kind"] == "genome"
         self.from_free_tags = _from_free_tags(results)
 
         by_level = [
@@ -71,9 +72,38 @@ class OriginalNetwork:
         self.whole_table = chances.full_settings().rename(
             columns={"levels": "; ".join(self.parents), "value": "chance"}
         )
-        self.enough = found.min_count
-        self.thin = int((self.whole_table["rows"] < self.enough).sum())
-        self.explorer = explorer(chances, self.enough)
+        self.thin = thin_rows(self.whole_table["rows"], found.min_count)
+        self.explorer = explorer(chances, found.min_count)
+
+
+def on_learned_graph(edges: Sequence[Sequence[str]] | None, parents: int) -> tuple[str, str]:
+    """What the captions of the graphs and of the confusion matrices say of it."""
+    if edges is None:
+        return "", ""
+    return (
+        "In the graph that is learned on the same nodes, each square is an arrow from its row to its column.",
+        "The two are the same, since the learned graph also makes every feature a parent of the outcome."
+        * (sum(child == TARGET for _, child in edges) == parents),
+    )
+
+
+def moral(over_film_mean: Estimate, has_genome: bool) -> str:
+    return joined(
+        wording.by_sign(
+            over_film_mean,
+            "So its personal features hold something that a film’s reputation does not.",
+            "So here its personal features predict less well than a film’s reputation.",
+            "So nothing here shows that its personal features add to a film’s reputation.",
+        ),
+        "The recipe was made for a thousand finely scored tags, which this data lacks, "
+        "so this is no verdict on the study." * (not has_genome),
+    )
+
+
+def thin_rows(ratings: Iterable[int], enough: int) -> str:
+    if not (thin := sum(size < enough for size in ratings)):
+        return f"Each rests on at least {enough} ratings."
+    return f"Of these, {count(thin)} {'rests' if thin == 1 else 'rest'} on fewer than {enough} ratings."
 
 
 def _from_free_tags(results: Results) -> str:
@@ -93,7 +123,13 @@ class OriginalSteps:
         self.trial, self.explored = results.first_found(Exploration)
         found = self.trial.found(Original)
         screening = Screening.from_result(self.trial.step(compatibility.STEP))
+        self.has_variation = self.explored.variation is not None
+        self.pairs = (
+            "The dots are the pairs of labels whose wording is closest, a few hundred at most; only pairs "
+            "beyond both dotted lines are merged automatically." * (self.explored.pairs is not None)
+        )
         self.funnel = screening.settings.funnel
+        self.max_parents = self.trial.step(network.STEP).facts["settings"]["max_parents"]
         self.sample_size = found.chances.equivalent_sample_size
         self.merges = pd.DataFrame(
             [(kept, merged) for kept, group in screening.merges.items() for merged in group],
@@ -121,10 +157,21 @@ class OpenQuestions:
             ["Variant", "Accuracy (%)", "Points above study A’s network"],
             [[variant.name, percents(variant.accuracy), points(variant.gain, 2)] for variant in variants],
         )
-        best = max(variants, key=lambda variant: variant.gain.value)
-        self.any_better = best.gain.sign > 0
-        self.best, self.best_gain = quoted(best.name), wording.effect_on_accuracy(best.gain)
+        self.best = best_variant({variant.name: variant.gain for variant in variants})
         self.edges, self.resamples = structures.edges, structures.resamples
+
+
+def best_variant(gains: dict[str, Estimate]) -> str:
+    best = max(gains, key=lambda name: gains[name].value)
+    gain = gains[best]
+    if gain.sign <= 0:
+        return "The best variant is not clearly better."
+    # Bonferroni's correction, for having picked the best.
+    wider = NormalDist().inv_cdf(1 - 0.025 / len(gains)) / Z95
+    doubt = f", which may be chance in the best of {len(gains)}" * bool(
+        gain.value <= wider * (gain.value - gain.low)
+    )
+    return f"The best variant, {quoted(best)}, {wording.effect_on_accuracy(gain)}{doubt}."
 
 
 class ThreeClasses:
