@@ -50,11 +50,13 @@ def test_rows_out_of_order_only_across_the_edge_of_a_block_are_sorted():
         (" 7,2\u00a0,3.5\t", {("7", "2"): 3.5}),
         ('"7","2",4', {("7", "2"): 4}),
         ("7,2,0x3", {}),
+        ("0xFFFFF,2,3", {("0xFFFFF", "2"): 3}),
+        ("2000000000,2,3", {("2000000000", "2"): 3}),
         ("user,item,rating", {}),
         ("", {}),
         (f"7,{'x' * 500},3", {("7", "x" * 500): 3}),
     ],
-    ids=["zeros", "padding", "quotes", "hexadecimal", "header", "empty", "longer than a block"],
+    ids=["zeros", "padding", "quotes", "hex", "hex id", "large id", "header", "empty", "longer than a block"],
 )
 def test_one_odd_line_far_down_a_plain_file_is_noticed(line, added):
     plain = {(str(user), "1"): user % 5 + 1 for user in range(1100)}

@@ -42,7 +42,8 @@ def filled(column: pa.ChunkedArray) -> np.ndarray:
 
 def distinct(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     """Each row's place in a list of the column's texts, and that list."""
-    encoded = column.dictionary_encode().unify_dictionaries()
+    coded = pa.types.is_dictionary(column.type)  # if so, each chunk has a list of its own
+    encoded = column.unify_dictionaries() if coded else column.dictionary_encode()
     parts = encoded.chunks or [encoded.combine_chunks()]
     values = parts[0].dictionary
     if pa.types.is_floating(values.type):
@@ -158,11 +159,12 @@ def same_spelling(labels: pd.Series) -> pd.Series:
 
 def read_ids(column: pa.ChunkedArray, path: object) -> pd.Categorical:
     """Ids as `spell_id` spells them, and missing only where the cell is empty."""
-    if (whole := _whole_numbers(column)) is not None:  # marking them is quicker than hashing
-        used = present(whole, whole.max() + 1)
+    whole = _whole_numbers(column)
+    if whole is not None and (largest := whole.max()) <= len(whole):  # marking is quicker than hashing
+        used = present(whole, largest + 1)
         ids = pd.Index(pa.array(np.flatnonzero(used)).cast(pa.string()).to_pandas())
         return _coded(np.cumsum(used, dtype=np.int32) - 1, ids, whole)
-    codes, texts = distinct(column)
+    codes, texts = distinct(column if whole is None or is_numeric(column) else pa.chunked_array([whole]))
     ids = pd.Index(texts.to_pandas(), dtype="str")
     rounded = ids[ids.str.fullmatch(r"\d[.,]\d+[eE]\+\d+")]
     if len(rounded):
@@ -183,18 +185,18 @@ def _coded(places: np.ndarray, ids: pd.Index, rows: np.ndarray) -> pd.Categorica
 
 
 def _whole_numbers(column: pa.ChunkedArray) -> np.ndarray | None:
-    """None unless every cell is a plainly spelt whole number, from 0 to the number of cells."""
+    """None unless every cell is a plainly spelt whole number, from 0 up."""
     is_text = pa.types.is_string(column.type)
     numbers = cast(column, np.int32 if is_text else np.int64) if is_text or is_numeric(column) else None
-    if numbers is None or column.null_count or not len(numbers):
-        return None
-    largest = numbers.view(f"u{numbers.itemsize}").max()  # as unsigned, a negative number is vast
-    if largest > len(numbers):
+    if numbers is None or column.null_count or not len(numbers) or numbers.min() < 0:
         return None
     if is_text:
-        digits = sum(np.count_nonzero(numbers >= 10**power) for power in range(1, len(str(largest))))
-        if len(numbers) + digits != pc.sum(pc.binary_length(column)).as_py():
+        longest = len(str(numbers.max()))
+        digits = len(numbers) + sum(np.count_nonzero(numbers >= 10**power) for power in range(1, longest))
+        if digits != pc.sum(pc.binary_length(column)).as_py():
             return None  # some are spelt like 007
+        if longest >= len("0xFFFFF") and not pc.all(pc.ascii_is_decimal(column)).as_py():
+            return None  # Arrow reads hexadecimal, which from here on may be as short
     return numbers
 
 
