@@ -51,7 +51,7 @@ def test_a_wide_workbook_on_another_scale_with_its_own_characteristics_and_holdo
     assert {f"trait {genre}" for genre in synthetic.GENRES} <= learned
     text = paper_text(project.folder / "results/wide")
     assert "trait " in text
-    assert "the test file is the holdout of every task" in text
+    assert "the ratings have no dates" in text
 
 
 @pytest.mark.slow

@@ -57,7 +57,7 @@ def predict(problem: Problem, settings: Settings) -> Prediction:
         tags = ReportedTags.from_result(built)
         names, history, queries = tags.reported, tags.reported_history_states, tags.reported_query_states
         if names is None or history is None or queries is None:
-            raise LeftOut("the films' characteristics do not include the six reported tags")
+            raise LeftOut("the films' labels do not include the six reported tags")
     else:
         features = Features.from_result(built)
         choice = validation_curve(problem, Validation.from_result(built), settings)
