@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import synthetic
 from tastenet.data.characteristics import TagApplications
@@ -24,6 +25,7 @@ from tastenet.models.traits.selection import sparse_strengths
 from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.taste_map import TasteMap
 from tastenet.models.traits.vocabulary import given_labels
+from tastenet.threads import in_threads
 
 
 def fitted(data, **settings):
@@ -193,12 +195,26 @@ def test_a_films_moments_are_those_of_its_raters(slots):
     assert found[0, :slots, :slots] == pytest.approx(rows.T @ rows, abs=1e-5)
 
 
+def pool_of(threads, _, **options):
+    return ThreadPoolExecutor(threads, **options)
+
+
+def test_blas_has_one_thread_in_each_of_ours_and_its_own_again_afterwards():
+    def limits(_=None):
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before = limits()
+        assert in_threads(limits, range(3)) == [{1}] * 3
+        assert limits() == before
+
+
 def test_the_fit_has_the_same_bits_on_any_number_of_threads(data, monkeypatch):
     monkeypatch.setattr("tastenet.models.traits.posterior.PEOPLE_AT_ONCE", 50)
     monkeypatch.setattr("tastenet.models.traits.learning.FILMS_AT_ONCE", 50)
     weights = []
     for threads in (1, 3):
-        monkeypatch.setattr("tastenet.threads._pool", partial(ThreadPoolExecutor, threads))
+        monkeypatch.setattr("tastenet.threads.ThreadPoolExecutor", partial(pool_of, threads))
         weights.append(people_of(fitted(data), data).weights)
     assert np.array_equal(*weights)
 

@@ -6,7 +6,6 @@ Films are ranked by (the chance of watching) × (the taste network's chance of a
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tastenet.models import watching
 from tastenet.models.contract import Prediction, Problem
@@ -27,11 +26,10 @@ def predict(problem: Problem, settings: Settings) -> Prediction:
     history, labels, seed = problem.history, problem.labels, problem.seed
     if history.scale.implicit or len(history.ratings) < 2 or not settings.power:
         return watching.predict(problem, settings)
-    with threadpool_limits(1, "blas"):
-        model, network = beside(
-            partial(watching.fit_watching, history, labels, seed, settings),
-            partial(fit_traits, history, labels, seed, settings.network),
-        )
+    model, network = beside(
+        partial(watching.fit_watching, history, labels, seed, settings),
+        partial(fit_traits, history, labels, seed, settings.network),
+    )
     people = people_of(network, history, TO_COME)
 
     def chance(users: slice, films: np.ndarray) -> np.ndarray:

@@ -64,12 +64,14 @@ class VectorPrior:
 
     def draw(self, vectors: np.ndarray, rng: np.random.Generator, warm: bool) -> None:
         features, groups, size = self._features.values, self._features.groups, len(self._guess)
-        precision_scale = self.precision_scale.values * self._rated
-        weighted = features.T * precision_scale
-        self.weights = self._draw_weights(weighted @ features, weighted @ vectors, rng)
+        # With the root on both sides, each product is symmetric, and BLAS forms half of it.
+        root = np.sqrt(self.precision_scale.values * self._rated)[:, None]
+        scaled = features * root
+        self.weights = self._draw_weights(scaled.T @ scaled, scaled.T @ (vectors * root), rng)
         self.means = features @ self.weights
         gaps = vectors - self.means
-        self.precision = draw_wishart(gaps.T * precision_scale @ gaps, self._rated.sum(), self._guess, rng)
+        scaled = gaps * root
+        self.precision = draw_wishart(scaled.T @ scaled, self._rated.sum(), self._guess, rng)
         if warm:
             squares = np.vecdot(gaps @ self.precision.astype(np.float32), gaps)
             self.precision_scale.draw(self._rated * size, squares, rng)

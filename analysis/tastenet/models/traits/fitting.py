@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tastenet.data.dataset import Dataset
 from tastenet.data.ratings import Ratings
@@ -22,7 +21,7 @@ from tastenet.models.traits.selection import telling_labels
 from tastenet.models.traits.settings import TraitSettings
 from tastenet.models.traits.vocabulary import Vocabulary, given_labels
 from tastenet.progress import progress
-from tastenet.threads import beside
+from tastenet.threads import beside, one_blas_thread
 
 # All rounds but the last use a random panel of users, at most this large.
 PANEL_USERS, PANEL_RATINGS = 35_000, 4_000_000
@@ -43,8 +42,7 @@ class Groundwork:
 
 def fit_traits(history: Dataset, labels: Labels, seed: int, settings: TraitSettings) -> TraitModel:
     """Learns the traits, the films' side and the prior from `history` alone."""
-    # The matrices are small, and BLAS adds up in an order that depends on its threads.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         return learn(history, groundwork(history, seed, settings), labels, seed, settings)
 
 
@@ -105,5 +103,5 @@ def _panel(history: Dataset, seed: int) -> tuple[Dataset, Ratings]:
 def people_of(model: TraitModel, history: Dataset, to_come: float = 0) -> People:
     """Every user of `history`, and last an UNKNOWN one. Its films are numbered as the model's are."""
     stars = history.scale.to_stars(history.ratings.rating.astype(float))
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         return read_people(model, history.ratings.movie, stars, np.append(history.user_counts, 0), to_come)

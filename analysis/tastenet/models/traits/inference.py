@@ -22,6 +22,7 @@ MAX_FILMS = 3000  # in a regression: the most tagged ones
 WELL_TAGGED = 20  # a label's rate is its chance of being among this many tags of the film
 TAG_DIRECTIONS = 24
 PENALTY = 2.0
+SETTLED = 0.5  # in log odds: Newton's next step would be about a hundredth
 LEAST_AUC = 0.8  # a label must be found this well before it is inferred or, if unlisted, used
 LEAST_FILMS, LEAST_TO_INFER = 8, 25  # tagged films that a label needs to be checked, and to be inferred
 THEME_FACTOR = 3.5  # how many times a mood's least rate a theme needs
@@ -102,21 +103,22 @@ def _rates(
 
 def _logistic(design: np.ndarray, label: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Ridge logistic regression by Newton's method, and each row's approximate leave-one-out log odds."""
-    penalty, weights = (
-        np.diag(np.r_[1e-3, np.full(design.shape[1] - 1, PENALTY)]),
-        np.zeros(design.shape[1], np.float32),
-    )
+    penalty = np.diag(np.r_[1e-3, np.full(design.shape[1] - 1, PENALTY)])
+    weights, scaled = np.zeros(design.shape[1], np.float32), np.empty_like(design)
     weights[0] = np.log(label.mean())
+    odds = design @ weights
     for _ in range(6):
-        chance = sigmoid(design @ weights)
-        scaled = design * np.sqrt(chance * (1 - chance))[:, None]
+        chance = sigmoid(odds)
+        np.multiply(design, np.sqrt(chance * (1 - chance))[:, None], out=scaled)
         information = scaled.T @ scaled + penalty
         step = np.linalg.solve(information, (label - chance) @ design - penalty @ weights).astype(np.float32)
-        weights += step / max(1, np.abs(design @ step).max() / 5)
-    odds, leverage = (
-        design @ weights,
-        np.vecdot(design @ np.linalg.inv(information).astype(np.float32), design),
-    )
+        move = design @ step
+        share = 1 / max(1, np.abs(move).max() / 5)
+        weights += share * step
+        odds += share * move
+        if np.abs(move).max() < SETTLED:
+            break
+    leverage = np.vecdot(np.matmul(design, np.linalg.inv(information).astype(np.float32), out=scaled), design)
     return weights, odds - leverage * (label - sigmoid(odds)) / (1 - leverage * chance * (1 - chance))
 
 

@@ -147,9 +147,10 @@ def _film_moments(
     """The expected normal equations of each film's ratings on its raters' weights."""
     from tastenet.models.traits.kernels import film_moments
 
-    by_film = history.matrix(above_mean.astype(np.float32))[history.user_counts > 0].tocsc()
+    by_film = history.matrix(above_mean.astype(np.float32, copy=False)).tocsc()
+    person = (np.cumsum(history.user_counts > 0, dtype=np.int32) - 1)[by_film.indices]
     weights = np.stack([people.weights, people.draws], axis=1, dtype=np.float32)
-    ratings = (by_film.indices, by_film.data, weights, people.noise.astype(np.float32) ** -0.5)
+    ratings = (person, by_film.data, weights, people.noise.astype(np.float32) ** -0.5)
 
     def of(films: slice) -> np.ndarray:
         starts = by_film.indptr[films.start : films.stop + 1]
