@@ -161,7 +161,7 @@ def test_the_sample_paper_keeps_to_its_limits_and_fits_a_phone(browser, tmp_path
     folder = project.folder / "results/sample"
     pages = [page.extract_text() for page in PdfReader(folder / "paper.pdf").pages]
     assert len(pages) <= 26
-    assert next(place for place, text in enumerate(pages) if text.startswith("References")) <= 12
+    assert max(number for number, text in enumerate(pages, 1) if "How this paper was built" in text) <= 12
     abstract = pages[0].partition("Abstract")[2].partition("One prediction")[0]
     assert 60 < len(abstract.split()) <= 200
     assert len(re.findall(r"\d[\d.]*", abstract)) <= 6

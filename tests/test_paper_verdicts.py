@@ -75,7 +75,7 @@ def test_the_abstract_gives_the_price_on_other_data_if_there_is_any():
         ([WIN], [WIN], "designs that we tried"),
         ([WIN], [], "designs that we tried"),
         ([WIN], [WIN, WIN, TIE], "in most of"),
-        ([WIN], [WIN, LOSS], "in only some of"),
+        ([WIN], [WIN, TIE, LOSS], "in fewer than half of"),
         ([WIN], [TIE], "in none of"),
     ],
 )
@@ -198,10 +198,9 @@ def test_a_failed_placebo_is_reported_and_excused_only_by_a_small_catalogue():
 
 
 def test_losses_with_one_reason_and_on_other_data_are_reported():
-    assert "below 1 of the 2 rivals" in explanations.with_one_reason(0.7, [0.6, 0.8])
-    assert (
-        explanations.with_one_reason(0.7, [0.6]) == explanations.least_stable({"A": 0.8, "B": 0.9}, "A") == ""
-    )
+    assert explanations.with_one_reason({"A": (0.7, 0.6), "B": (0.7, 0.8)}).endswith("scores higher on B.")
+    assert explanations.with_one_reason({"A": (0.7, 0.6)}) == ""
+    assert explanations.least_stable({"A": 0.8, "B": 0.9}, "A") == ""
     assert explanations.least_stable({"A": 0.8, "B": 0.9}, "B") == "On A, another seed keeps 80%."
 
 

@@ -158,7 +158,7 @@ class Speed:
             ]
             for each in found
         ]
-        self.table = Table("speed", ["Work", "Data", "Peer", "Ours (s)", "Peer (s)", "Goal"], rows)
+        self.table = Table("speed", ["Work", "Data from", "Peer", "Ours (s)", "Peer (s)", "Goal"], rows)
 
 
 def timing_caveats(goals: Sequence[Timing], table: pd.DataFrame | None) -> str:

@@ -11,7 +11,7 @@ from tastenet.study.analyses.placebo import Placebo
 from tastenet.study.analyses.stability import Stability
 from tastenet.study.analyses.truth import Agreement, Truth
 from tastenet.study.paper import wording
-from tastenet.study.paper.markup import NO_VALUE, count, joined, number, percent, percents, points
+from tastenet.study.paper.markup import NO_VALUE, count, joined, listing, number, percent, percents, points
 from tastenet.study.paper.tables import Table
 from tastenet.study.prices import OURS
 from tastenet.study.results import Results, TrialResults, step_of
@@ -37,17 +37,20 @@ class FewReasons:
         cut, whole = ours[~ours["whole"]].set_index("reasons"), ours[ours["whole"]].iloc[0]
         self.none, self.one, self.three = (percent(cut["value"][reasons]) for reasons in (0, 1, 3))
         self.whole, self.reasons = percent(whole["value"]), number(whole["reasons"], 1)
-        others = found.points[~found.points["whole"] & ~found.points["model"].isin([OURS, "named_network"])]
-        single = others[others["reasons"] == 1]
-        self.with_one = with_one_reason(cut["value"][1], list(single["value"]))
+        self.with_one = with_one_reason(
+            {trial.label: _one_reason(each) for trial, each in results.all_found(Frontier)}
+        )
 
 
-def with_one_reason(ours: float, rivals: Sequence[float]) -> str:
-    if not (ahead := sum(rival > ours for rival in rivals)):
-        return ""
-    return (
-        f"With a single reason, it scores below {wording.out_of(ahead, len(rivals))} rivals of other designs."
-    )
+def _one_reason(found: Frontier) -> tuple[float, float]:
+    cut = found.points[~found.points["whole"] & (found.points["reasons"] == 1)].set_index("model")["value"]
+    return cut[OURS], cut.drop([OURS, "named_network"], errors="ignore").max()
+
+
+def with_one_reason(accuracies: dict[str, tuple[float, float]]) -> str:
+    """From each place's accuracies: ours, and the best of another design."""
+    behind = [place for place, (ours, rival) in accuracies.items() if rival > ours]
+    return f"With a single reason, a rival scores higher on {listing(behind)}." if behind else ""
 
 
 class Tests:

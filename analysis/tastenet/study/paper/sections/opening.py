@@ -86,8 +86,8 @@ def against_other_designs(main: Sequence[Estimate], others: Sequence[Estimate]) 
         return "does not clearly beat every readable model of another design"
     if (wins := sum(lead.sign > 0 for lead in others)) == len(others):
         return "beats the other readable designs that we tried"
-    share = "none" if not wins else "most" if wins > len(others) / 2 else "only some"
-    return f"beats the other readable designs on MovieLens, and in {share} of our tests elsewhere"
+    share = share_in_words(wins, len(others))
+    return f"beats the other readable designs on MovieLens; elsewhere it does so in {share} of our tests"
 
 
 def replicated(judged: Sequence[Judged]) -> str:
@@ -95,10 +95,7 @@ def replicated(judged: Sequence[Judged]) -> str:
         return ""
     share = share_in_words(tally(judged)[Verdict.REPLICATES], len(tried))
     whose = "the claims of only one" if len({row.study for row in tried}) == 1 else "some of their claims"
-    return (
-        f"We also rebuilt online write-ups on recommending films. "
-        f"We could test {whose}, and {share} of those replicate."
-    )
+    return f"We also rebuilt others’ recommenders. We could test {whose}, and {share} of those replicate."
 
 
 def share_in_words(part: int, whole: int) -> str:
@@ -111,7 +108,7 @@ def false_names_in_words(placebos: Sequence[Placebo]) -> str:
     if not (kept := [share for found in placebos if (share := kept_by_false_labels(found))]):
         return ""
     part = "much" if min(kept) >= MUCH else "some"
-    return f"Wrong traits, fitted in the same way, give {part} of the gain from ours."
+    return f"Accuracy cannot show that the traits are true, since wrong ones give {part} of the same gain."
 
 
 def false_names(placebos: Sequence[Placebo]) -> str:

@@ -156,7 +156,7 @@ class Lists:
         best = scores.best(metric, models)
         self.scores = _explained("lists", scores, models, (metric, "coverage"), nouns)
         self.verdict = lists_finding(scores, best, metric, nouns)
-        aim = "chose" if trial.scale.implicit else "rated highly, which depends on what they rated at all"
+        aim = "chose" if trial.scale.implicit else "rated, and rated highly"
         self.finding = f"We tried to guess which other {nouns.items} each {nouns.user} {aim}. {self.verdict}"
         self.best = nouns.reworded(f"{in_prose(best)}{_runner_up(scores, models, metric)}")
         self.has_taste_list = "taste_list" in scores
