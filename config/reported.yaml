@@ -20,7 +20,8 @@ studies:
     dataset: ml-20m
     size: {users: 26000, rows: 1588143}  # the rows of the holdout that are not neutral
     other_data: >-
-      The original names no release. Its 26,000 users suggest MovieLens 20M, and our run is on other data.
+      The original names no release. Its counts fit the users of MovieLens 20M who have at least 200 ratings, and our run
+      is on other data.
     step: preference/network
     claims:
       - {claim: Parents chosen, kind: amount, reported: 6, digits: 0, measure: parents, note: funnel}
@@ -206,7 +207,7 @@ studies:
         kind: share
         scores: [like, [plain_factors], [accuracy]]
         note: ceiling
-      - claim: Films that it recommends to four users, and that we do too
+      - claim: Films that it names for four users, and how many our lists have
         reported: 16
         kind: amount
         digits: 0
@@ -250,7 +251,7 @@ notes:
     Intervals span all our random starts of K-Means or, for their number, the two criteria.
   split: Means and counts are from history alone, and six features and the search are assumed.
   ceiling: Ours is Bayesian matrix factorisation, fitted to the same ratings and nothing else.
-  lists: The neighbours' signal and the candidates are assumed, and our lists use history alone.
+  lists: The neighbours' score and the candidate films are assumed, and our lists use history alone.
   others: The article's table is not in its text; the figure is from others who ran its protocol.
   funnel: The original does not give the thresholds of its funnel, and ours are assumed.
   franchises: >-

@@ -48,7 +48,7 @@ def test_the_best_of_many_variants_must_clear_a_higher_bar():
         return study_a.best_variant(dict.fromkeys("abcdefg", LOSS) | {"best": gain})
 
     assert said(TIE) == "The best variant is not clearly better."
-    assert said(around(0.22)).endswith("may be chance in the best of 8.")
+    assert said(around(0.22)).endswith("may be luck, as we tried 8.")
     assert said(WIN) == "The best variant, “best”, raises accuracy by 2.0 points."
 
 
@@ -166,7 +166,8 @@ def test_the_report_says_how_the_file_was_read_and_what_was_lost():
     assert own.how_read({"scale": [-2, 2], "layout": "long", "columns": {"user": "s"}}, NOUNS) == (
         "The scale runs from −2 to 2. We took “s” as the student."
     )
-    assert own.how_read({"scale": [1, 1], "layout": "wide", "columns": {}}, NOUNS).startswith("Each cell")
+    for layout, cells in {"wide": "Each filled cell was", "matrix": "Each filled cell but a 0"}.items():
+        assert own.how_read({"scale": [1, 1], "layout": layout, "columns": {}}, NOUNS).startswith(cells)
     assert own.losses(0, "row", False) == "We dropped no rows on reading."
     assert own.losses(2, "cell", True).endswith("counts above exclude. Some analyses could not be run.")
     assert "leave out 1 student with" in own.short_histories(1, NOUNS)

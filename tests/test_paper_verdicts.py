@@ -219,7 +219,7 @@ def test_an_edit_that_moves_films_the_wrong_way_is_reported():
     assert (
         people.on_missed_films(table()) == people.on_other_films(None) == people.on_judged_films(None) == ""
     )
-    assert people.on_missed_films(table(0.001)).endswith("10% of their films.")
+    assert people.on_missed_films(table(0.001)).endswith("10% of their much-rated films.")
     assert "the wrong way, by up to 2.2 points" in people.on_missed_films(table(0.022))
     assert "own mean" in people.on_other_films(WIN)
     assert people.on_other_films(LOSS) == "For other films it lowers the chance by 2.0 points."

@@ -96,7 +96,7 @@ class Clustering:
         _, self.found = results.first_found(Clusters)
         silhouettes = self.found.starts["silhouette"]
         self.silhouette, self.range = number(silhouettes.iloc[0], 2), wording.span(silhouettes, 2)
-        self.starts = len(silhouettes)
+        self.starts, self.first_starts = len(silhouettes), int((~self.found.starts["further"]).sum())
         self.best_k = chosen_among(self.found.best_k, self.found.by_k["k"])
         self.names = "; ".join(
             f"({place}) {row['name']}, {counted(row['films'], 'film')}"

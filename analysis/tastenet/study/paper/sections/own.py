@@ -81,11 +81,12 @@ def how_read(facts: dict[str, Any], nouns: Nouns) -> str:
     low, high = facts["scale"]
     roles = {"user": nouns.user, "movie": nouns.item, "item": nouns.item}
     columns = [f"{quoted(name)} as the {roles.get(role, role)}" for role, name in facts["columns"].items()]
+    cells = "Each filled cell" + " but a 0" * (facts["layout"] == "matrix" and low > 0)
     return joined(
         f"The scale runs from {low:g} to {high:g}.".replace("-", "−") * (low < high),
         f"We took {listing(columns)}."
         if facts["layout"] == "long"
-        else f"Each cell of the table was read as one {nouns.user}’s rating of one {nouns.item}.",
+        else f"{cells} was read as one {nouns.user}’s rating of one {nouns.item}.",
     )
 
 

@@ -168,7 +168,7 @@ def best_variant(gains: dict[str, Estimate]) -> str:
         return "The best variant is not clearly better."
     # Bonferroni's correction, for having picked the best.
     wider = NormalDist().inv_cdf(1 - 0.025 / len(gains)) / Z95
-    doubt = f", which may be chance in the best of {len(gains)}" * bool(
+    doubt = f", which may be luck, as we tried {len(gains)}" * bool(
         gain.value <= wider * (gain.value - gain.low)
     )
     return f"The best variant, {quoted(best)}, {wording.effect_on_accuracy(gain)}{doubt}."
