@@ -96,8 +96,7 @@ def test_false_names_are_owned_up_to_only_where_they_clearly_gain():
         assert explanations.false_labels_verdict(none, []).count("%") == 0
     half, little = placebo(4, relearned=2), placebo(4, relearned=1)
     assert "recover 25% to 50% of" in opening.false_names([half, little])
-    assert "give much of" in opening.false_names_in_words([half])
-    assert "give some of" in opening.false_names_in_words([half, little])
+    assert "wrong ones also raise it" in opening.false_names_in_words([half])
     assert explanations.false_labels_verdict(half, [(Found(label="B"), little)]).startswith(
         "That is 50% of the real gain. On B, false labels recover 25% of the real gain. Fitting can wring"
     )

@@ -36,8 +36,8 @@ class WorkedExample:
             * bool(found.links)
         )
         self.choice = (
-            f"Of {counted(found.candidates, 'random prediction')} for much-rated {nouns.items}, "
-            f"we favoured a high chance{' and traits that pull both ways' * (len(traits) > 1)}."
+            f"We chose this one among {count(found.candidates)} random predictions for much-rated "
+            f"{nouns.items}, favouring a high chance{' and traits that pull both ways' * (len(traits) > 1)}."
         )
 
 

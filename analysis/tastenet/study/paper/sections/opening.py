@@ -23,7 +23,6 @@ from tastenet.study.paper.sections.price import (
 from tastenet.study.prices import Price
 from tastenet.study.results import Results
 
-MUCH = 0.4  # of a gain
 SMALL_SHARE = 0.2
 
 
@@ -105,10 +104,9 @@ def share_in_words(part: int, whole: int) -> str:
 
 
 def false_names_in_words(placebos: Sequence[Placebo]) -> str:
-    if not (kept := [share for found in placebos if (share := kept_by_false_labels(found))]):
+    if not any(map(kept_by_false_labels, placebos)):
         return ""
-    part = "much" if min(kept) >= MUCH else "some"
-    return f"Accuracy cannot show that the traits are true, since wrong ones give {part} of the same gain."
+    return "Accuracy cannot show that the traits are true, since wrong ones also raise it."
 
 
 def false_names(placebos: Sequence[Placebo]) -> str:
