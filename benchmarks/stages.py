@@ -62,7 +62,7 @@ def _command(work: str, function: str, target: float) -> Stage:
     return Stage(work, peers, target, "completeness", 0, module="commands", dataset="sample")
 
 
-EBM = "EBM at its default learning rate, fitted once and not 14 times"
+EBM = "EBM, one fit at its default learning rate"
 PANDAS = {"pandas with Arrow, from the CSV": Contender("peers.inspect_pandas")}
 STAGES = {
     "inspect_csv": Stage("Inspect a large CSV file", PANDAS, 1, "agreement", 0, module="library"),

@@ -207,8 +207,9 @@ studies:
         kind: share
         scores: [like, [plain_factors], [accuracy]]
         note: ceiling
-      - claim: Films that it names for four users, and how many our lists have
+      - claim: Its picks for four users that are also on our lists
         reported: 16
+        shown: 16 picks
         kind: amount
         digits: 0
         measure: listed_films

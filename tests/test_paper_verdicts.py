@@ -107,7 +107,7 @@ def test_agreement_is_that_of_the_worst_data_set():
     assert opening.agreement([], False) == opening.inferred_agreement([truth(90)]) == ""
     assert opening.agreement([truth(97), truth(90)], False) == (
         "People have judged a small share of the traits that we give to films, "
-        "and agreed with about 90% of those."
+        "and agreed with about 90% or more of those."
     )
     assert re.search("judged some of.*only genres", opening.agreement([truth(90, pairs=50)], True))
     assert "is 82%." in opening.inferred_agreement([truth(90, inferred=82)])
@@ -218,7 +218,7 @@ def test_an_edit_that_moves_films_the_wrong_way_is_reported():
     assert (
         people.on_missed_films(table()) == people.on_other_films(None) == people.on_judged_films(None) == ""
     )
-    assert people.on_missed_films(table(0.001)).endswith("10% of their much-rated films.")
+    assert people.on_missed_films(table(0.001)).endswith("10% of the films with enough ratings.")
     assert "the wrong way, by up to 2.2 points" in people.on_missed_films(table(0.022))
     assert "own mean" in people.on_other_films(WIN)
     assert people.on_other_films(LOSS) == "For other films it lowers the chance by 2.0 points."

@@ -127,7 +127,7 @@ def agreement(truths: Sequence[Truth], only_genres: bool) -> str:
     lowest = min(found.stated.share.value for found in truths)
     return (
         f"People have judged {'a small share' if judged < SMALL_SHARE else 'some'} of {traits}, "
-        f"and agreed with about {lowest:.0%} of those."
+        f"and agreed with about {lowest:.0%}{' or more' * (len(truths) > 1)} of those."
     )
 
 

@@ -35,7 +35,7 @@ class OtherTasks:
             raise LeftOut("no other task was run")
         self.high = results.plan["labels"]["like"]
         self.scores = Table(
-            "other-tasks", ["Score and data", "Ours", "Strongest rival", "Its score", "Difference"], rows
+            "other-tasks", ["Score and data", "Ours", "Best simple rival", "Its score", "Difference"], rows
         )
 
 

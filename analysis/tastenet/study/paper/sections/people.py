@@ -22,7 +22,7 @@ class Agreeing:
         self.statements, self.judged = count(found.statements), count(found.stated.pairs)
         self.agreed, self.any_pair = (percent(each.share.value, 0) for each in (found.stated, found.any_pair))
         self.inferred, self.loose = on_inferred(found.inferred), on_free_inference(found.loose)
-        self.invented = counted(found.invented_facts, "statement")
+        self.invented = counted(found.invented_facts, "fact")
         self.uses_genome = any(trial.facts["kind"] == "genome" for trial, _ in results.all_found(Truth))
 
 
@@ -80,7 +80,7 @@ def on_missed_films(table: pd.DataFrame) -> str:
     return joined(
         "An edit acts through the trait, so it can miss a film that did not keep it. Over the "
         f"{counted(len(genres), 'genre')} that we tried, that is "
-        f"{percent(missed['films'].sum() / genres['films'].sum(), 0)} of their much-rated films.",
+        f"{percent(missed['films'].sum() / genres['films'].sum(), 0)} of the films with enough ratings.",
         f"For {wording.out_of(len(rising), len(genres))} genres, those films move the wrong way, by up to "
         f"{wording.in_points(rising['value'].max())} on average."
         if len(rising)
