@@ -54,7 +54,7 @@ def test_templates_only_show_or_hide_whole_sentences():
 def test_accuracy_is_set_beside_the_film_mean_where_that_was_run():
     assert opening.how_often([0.7], []) == "70% of the time"
     assert opening.how_often([0.9, 0.7, 0.78], [0.71]) == (
-        "about 78% of the time; the film’s mean rating alone gets 71%"
+        "about 78% of the time; the film’s reputation alone gets 71%"
     )
     assert "right 70% to 72% of" in opening.film_mean_alone([0.72, 0.7])
     assert opening.film_mean_alone([]) == ""

@@ -38,6 +38,7 @@ def personalising(results: Results) -> list[Axes]:
     results.first_found(Personalising)
     found, panels = results.all_found(Personalising), []
     caps = sorted({cap for _, each in found for cap in each.caps})
+    shifts = 1.11 ** (np.arange(len(found)) - (len(found) - 1) / 2)  # so that whiskers stand side by side
     for model in ("user_knn", "user_knn_centred"):
         axes = panel(
             2.1,
@@ -46,7 +47,7 @@ def personalising(results: Results) -> list[Axes]:
             xlabel="Ratings known of the user",
             ylabel="RMSE minus film mean’s",
         )
-        for (trial, each), marker, line in zip(found, cycle(MARKERS), cycle(("-", "--", ":"))):
+        for (trial, each), shift, marker, line in zip(found, shifts, cycle(MARKERS), cycle(("-", "--", ":"))):
             rows = each.differences.query("against == 'movie_mean' and model == @model")
             style: dict[str, Any] = {
                 "marker": marker,
@@ -54,7 +55,7 @@ def personalising(results: Results) -> list[Axes]:
                 "color": colour_of(model),
                 "markersize": 3.5,
             }
-            whiskers(axes, rows["cap"], rows, label=trial.heading, **style)
+            whiskers(axes, rows["cap"] * shift, rows, label=trial.heading, **style)
         axes.axhline(0, color=NEUTRAL, linewidth=0.8)
         axes.set_xticks(caps, [str(cap) for cap in caps])
         axes.xaxis.set_minor_locator(NullLocator())

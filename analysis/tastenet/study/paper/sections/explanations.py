@@ -78,9 +78,10 @@ class Tests:
             "Top reason is quality (%)": lambda found: percents(found.top_is_quality, 0),
             "Error of the top reason (points)": lambda found: percents(found.error),
         })  # fmt: skip
+        infers = any(found.inferred for _, found in results.all_found(Truth))
         table += rows(Truth, {
             "People agree with the traits (%)": lambda found: _agreed(found.stated),
-            "People agree with those given (%)": lambda found: _agreed(found.inferred and found.tagged),
+            "People agree with those given (%)": lambda found: _agreed(found.tagged if infers else None),
             "People agree with those inferred (%)": lambda found: _agreed(found.inferred),
         })  # fmt: skip
         table += rows(Stability, {

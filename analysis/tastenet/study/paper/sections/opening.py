@@ -66,7 +66,7 @@ def _film_means(main: Sequence[Price]) -> list[float]:
 def how_often(accuracies: Sequence[float], film_means: Sequence[float]) -> str:
     """The median over the data sets, beside that of the film mean."""
     typical = f"{'about ' * (len(accuracies) > 1)}{median(accuracies):.0%} of the time"
-    return f"{typical}; the film’s mean rating alone gets {median(film_means):.0%}" if film_means else typical
+    return f"{typical}; the film’s reputation alone gets {median(film_means):.0%}" if film_means else typical
 
 
 def film_mean_alone(film_means: Sequence[float]) -> str:

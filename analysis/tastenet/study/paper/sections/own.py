@@ -123,8 +123,8 @@ class Summary:
 
 
 def _entry(facts: dict[str, Any]) -> str:
-    """What holds one rating in the user's file."""
-    return "row" if facts["layout"] == "long" else "cell"
+    """What is dropped from the user's file: in a wide table, a row holds many ratings."""
+    return "row" if facts["layout"] == "long" else "rating"
 
 
 def losses(dropped: int, entry: str, gaps: bool) -> str:
