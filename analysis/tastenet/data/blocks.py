@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tastenet.threads import slices
+
 BLOCK = 2**18
 
 
@@ -19,7 +21,7 @@ def side_by_side[T](work: Callable[..., T], *arguments: Sequence) -> list[T]:
 
 def blocks(length: int) -> list[slice]:
     """At least one, so that there is always a result to join."""
-    return [slice(start, min(start + BLOCK, length)) for start in range(0, length or 1, BLOCK)]
+    return slices(length, BLOCK) or [slice(0, 0)]
 
 
 def in_blocks[T](work: Callable[[slice], T], length: int) -> list[T]:

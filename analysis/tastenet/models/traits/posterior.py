@@ -117,11 +117,7 @@ def posterior(
 def _posterior(
     design: Design, prior: Prior, rated: Rated, above_mean: np.ndarray, rng: np.random.Generator | None
 ) -> Posterior:
-    counts, trust, precision = (
-        rated.counts[:, None],
-        design.reliability[rated.films],
-        prior.taste_map.precision,
-    )
+    counts, trust = rated.counts[:, None], design.reliability[rated.films]
     watched = (design.summed(rated, np.ones(len(trust))) - counts * prior.usual) / (counts + WATCHING_ROWS)
     expected = prior.weights + watched @ prior.watching
     error = above_mean - design.scores(rated, expected)
@@ -130,7 +126,7 @@ def _posterior(
         # Noise whose covariance is the posterior's precision gives a draw with no further factorisation.
         kick = design.summed(rated, np.sqrt(trust) * rng.standard_normal(len(trust)))
         sides.append(kick + rng.standard_normal(kick.shape) @ prior.taste_map.precision_root)
-    solutions, variances, covariance = design.solved(rated, precision, np.stack(sides, axis=1))
+    solutions, variances, covariance = design.solved(rated, prior.taste_map.precision, np.stack(sides, 1))
     residual = error - design.scores(rated, solutions[:, 0])
     scatter = np.bincount(rated.person, trust * error * residual, len(counts))
     noise = (scatter + NOISE_ROWS * prior.noise) / (rated.counts + NOISE_ROWS)
