@@ -11,6 +11,9 @@ features.compatibility: {mb: 750, mb_per_million: 80}
 
 models.taste_network: &network {threads: 4, mb: 600, mb_per_million: 220}
 models.boosting: {mb: 600, mb_per_million: 200}
+models.explainable_boosting: &rival {mb: 550, mb_per_million: 110}
+models.tag_profiles: *rival
+models.similar_films: *rival
 models.bayesian_factors: {threads: 4, mb_per_million: 220}
 models.peer: {mb: 1500, mb_per_million: 150}
 models.als: {threads: 4}
