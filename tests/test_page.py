@@ -60,7 +60,8 @@ def assert_equal(page, advice):
     assert shown["base"] == pytest.approx(films[0]["base_chance"], abs=1e-4)
     for ours, theirs in zip(shown["films"], films, strict=True):
         assert ours["chance"] == pytest.approx(theirs["chance"], abs=1e-4)
-        said = [f"{reason['words']}{reason['evidence']} ({reason['points']:+d}" for reason in ours["reasons"]]
+        # A script's -0 arrives as a float.
+        said = [f"{one['words']}{one['evidence']} ({int(one['points']):+d}" for one in ours["reasons"]]
         assert said == [reason.rpartition(" point")[0] for reason in theirs["reasons"]]
     tastes = {taste["trait"]: [taste["taste"], taste["high"], taste["basis"]] for taste in advice["tastes"]}
     for trait, *values in shown["tastes"]:
