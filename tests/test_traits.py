@@ -195,6 +195,20 @@ def test_a_films_moments_are_those_of_its_raters(slots):
     assert found[0, :slots, :slots] == pytest.approx(rows.T @ rows, abs=1e-5)
 
 
+@pytest.mark.parametrize("users", [2, 17, 600])
+@pytest.mark.parametrize("each", [1, 3, 12])
+@pytest.mark.parametrize("infer", [True, False])
+def test_any_number_of_users_and_of_ratings_can_be_fitted(users, each, infer):
+    """Short histories leave no rows for calibration, and with nothing inferred there are no traits."""
+    rng, user = np.random.default_rng(0), np.repeat(np.arange(users), each)
+    film = np.concatenate([rng.choice(30, each, replace=False) for _ in range(users)])
+    stars = 1 + np.arange(len(user)) % 5
+    data = assemble(pd.DataFrame({"user_id": user, "movie_id": film, "rating": stars}), scale=Scale(1, 5))
+    model, own = fitted(data, infer=infer), data.ratings[:each]
+    alone = Person.of(model, own.movie, own.rating, complete=True).people.weights[0]
+    assert people_of(model, data).weights[0] == pytest.approx(alone, abs=1e-4)
+
+
 def pool_of(threads, _, **options):
     return ThreadPoolExecutor(threads, **options)
 

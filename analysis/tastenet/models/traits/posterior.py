@@ -51,7 +51,8 @@ class Design:
 
     def summed(self, rated: Rated, values: np.ndarray) -> np.ndarray:
         """People × features: Xᵀv, for a value for each rating."""
-        return np.array([values[rows] @ own for rows, own in self._each(rated)])
+        sums = [values[rows] @ own for rows, own in self._each(rated)]
+        return np.reshape(sums, (-1, self.features.shape[1]))  # there may be no people
 
     def scores(self, rated: Rated, weights: np.ndarray) -> np.ndarray:
         """For each rating, its person's weights · its film's features."""
@@ -63,7 +64,7 @@ class Design:
         """With C = (Xᵀ reliability X + precision)⁻¹ for each person: C × each of their `sides` (people ×
         sides × features), the diagonal of each C, and the sum of every C."""
         grams = [own.T * self.reliability[rated.films[rows]] @ own for rows, own in self._each(rated)]
-        inverses = np.linalg.inv(np.array(grams) + precision)
+        inverses = np.linalg.inv(np.reshape(grams, (-1, *precision.shape)) + precision)
         return sides @ inverses, inverses.diagonal(0, 1, 2), inverses.sum(axis=0)
 
     def _each(self, rated: Rated) -> Iterator[tuple[slice, np.ndarray]]:
