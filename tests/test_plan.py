@@ -241,3 +241,12 @@ def test_finding_a_catalogues_source_loads_no_model_and_no_workflow():
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not {"snakemake", "numba", "scipy", "sklearn", "tastenet.models"} & set(loaded.stdout.split())
+
+
+def test_a_test_file_leaves_out_the_trials_that_need_a_split_of_their_own():
+    for name in ("a.csv", "b.csv"):
+        synthetic.tables()[0].to_csv(name, index=False)
+    trials = Plan({"study": "mine", "ratings": "a.csv", "test": "b.csv"}).trials.values()
+    reasons = {trial.protocol.split: trial.split.left_out for trial in trials}
+    assert reasons["given"] is None
+    assert "the test file is the holdout of every task" in reasons["temporal"]

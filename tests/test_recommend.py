@@ -118,7 +118,7 @@ def test_filters(desk, rank):
 def test_stated_tastes_work_with_ratings_and_without(desk):
     films = desk.listed("--more", "war", "--less", "sci fi")
     assert share(films, "War") > share(desk.listed("--less", "sci fi"), "War")
-    assert share(films, "Sci-Fi") <= 0.2
+    assert share(films, "War") >= 0.7 > 0.2 >= share(films, "Sci-Fi")
     assert any("War, which you asked for more of" in reason for reason in films[0]["reasons"])
     before, after = (
         {film["movie_id"]: film for film in desk.listed("list.txt", "--count", "60", *stated)}
