@@ -29,6 +29,7 @@ from tastenet.models.traits.people import People, log_odds, sigmoid
 from tastenet.models.traits.person import Person
 from tastenet.models.traits.settings import TraitSettings
 from tastenet.store import Stored
+from tastenet.threads import slices
 
 if TYPE_CHECKING:
     from pgmpy.models import DiscreteBayesianNetwork
@@ -106,11 +107,11 @@ class TasteNetwork(Model[TraitSettings, _Fit]):
         ids = listed(self._training.users.own if users is None else users)
         rows, step = self._training.users.rows(ids), max(1, SCORES_AT_ONCE // len(items.ids))
         lists = np.empty((len(rows), items.list_length(n)), np.int32)
-        for start in range(0, len(rows), step):
-            scores = list_scores(fit.model, fit.people, rows[start : start + step])
-            for own, user in zip(scores, rows[start : start + step], strict=True):
+        for part in slices(len(rows), step):
+            scores = list_scores(fit.model, fit.people, rows[part])
+            for own, user in zip(scores, rows[part], strict=True):
                 own[fit.films[fit.rows_of(user)]] = -np.inf
-            lists[start : start + step] = best_columns(scores, lists.shape[1])
+            lists[part] = best_columns(scores, lists.shape[1])
         odds = log_odds(fit.model, fit.people, rows.repeat(lists.shape[1]), lists.ravel())
         person, table = items.list_table(lists, sigmoid(odds).reshape(lists.shape))
         table.insert(0, "user", ids.to_numpy()[person])
@@ -119,7 +120,8 @@ class TasteNetwork(Model[TraitSettings, _Fit]):
     def user(self, user: Any) -> Viewer:
         """One of the users that the model was fitted to, with their `tastes` and a `plot` of them."""
         fit, row = self._fitted, self._training.users.row(user)
-        person = Person.of(fit.model, fit.films[fit.rows_of(row)], fit.stars[fit.rows_of(row)], complete=True)
+        own = fit.rows_of(row)
+        person = Person.of(fit.model, fit.films[own], fit.stars[own], complete=True)
         # The stored numbers, so that `explain` and `predict` agree to the last digit.
         stored = People(*(values[[row]] for values in vars(fit.people).values()))
         return Viewer(self._items, replace(person, people=stored))

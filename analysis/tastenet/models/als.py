@@ -10,6 +10,7 @@ from tastenet.models.contract import Prediction, Problem, best_unseen
 from tastenet.models.list_tuning import ListValidation, climb, likes
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
+from tastenet.threads import one_blas_thread
 
 TASKS = ("ranking",)
 
@@ -45,9 +46,8 @@ def _scorer(
     from implicit.cpu.als import AlternatingLeastSquares
     from numba import get_num_threads
     from scipy.sparse import csr_matrix
-    from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1, "blas"):  # its own threads do the work
+    with one_blas_thread():  # its own threads do the work
         model = AlternatingLeastSquares(
             factors=settings.factors,
             regularization=penalty,

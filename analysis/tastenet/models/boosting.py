@@ -24,6 +24,7 @@ from tastenet.models.rivals.profiles import common_labels, label_profiles
 from tastenet.models.traits.people import sigmoid
 from tastenet.settings import StrictSettings
 from tastenet.store import Result
+from tastenet.threads import slices
 
 TASKS = ("preference", "preference3")
 FACTORS = "preference/bayesian_factors"
@@ -82,8 +83,7 @@ def predict(problem: Problem, settings: Settings) -> Prediction:
         Prediction.from_result(problem.needs[FACTORS]),
         [],
     )
-    for start in range(0, len(problem.queries), PAIRS_AT_ONCE):
-        part = slice(start, start + PAIRS_AT_ONCE)
+    for part in slices(len(problem.queries), PAIRS_AT_ONCE):
         inputs = features(whole, profiles, problem.queries[part], stored.values[part])
         up, middle = like(inputs), neutral(inputs) if neutral else None
         parts.append(

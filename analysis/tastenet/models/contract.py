@@ -19,6 +19,7 @@ from tastenet.data.ratings import Pairs, Ratings
 from tastenet.data.splits import random_rows
 from tastenet.features.labels import CLASSES, Labels, Task
 from tastenet.store import Result
+from tastenet.threads import slices
 
 LIST_LENGTH = 10
 NO_FILM = -1
@@ -148,12 +149,10 @@ def best_unseen(
     A score of -inf rules a film out. The function's array is written to.
     """
     lists = np.full((history.n_users, length), NO_FILM, np.int32)
-    batch = max(1, 8_000_000 // history.n_movies)
-    for start in range(0, history.n_users, batch):
-        users = slice(start, min(start + batch, history.n_users))
+    for users in slices(history.n_users, max(1, 8_000_000 // history.n_movies)):
         scores = score_users(users)
         seen = history.ratings[history.user_starts[users.start] : history.user_starts[users.stop]]
-        scores[seen.user - start, seen.movie] = -np.inf
+        scores[seen.user - users.start, seen.movie] = -np.inf
         lists[users] = best_columns(scores, length)
     return lists
 

@@ -14,6 +14,7 @@ import numpy as np
 from tastenet.data.dataset import Dataset
 from tastenet.models.contract import LIST_LENGTH, NO_FILM, best_columns
 from tastenet.store import Stored
+from tastenet.threads import slices
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -72,8 +73,7 @@ def picked(values: np.ndarray, places: np.ndarray) -> np.ndarray:
 def batches(history: Dataset) -> Iterator[tuple[slice, np.ndarray]]:
     """A few users at a time, with the flags of the films that each has rated."""
     seen, size = history.matrix(np.ones(len(history.ratings), bool)), max(1, BATCH_CELLS // history.n_movies)
-    for start in range(0, max(history.n_users, 1), size):
-        users = slice(start, start + size)
+    for users in slices(max(history.n_users, 1), size):
         yield users, seen[users].toarray()
 
 
@@ -97,8 +97,8 @@ def gram_matrix(rows: "csr_array") -> np.ndarray:
 
         add_gram(rows.indptr, rows.indices, rows.data, gram)
         return gram
-    for start in range(0, height, size):
-        block = rows[start : start + size].toarray()
+    for part in slices(height, size):
+        block = rows[part].toarray()
         gram += block.T @ block
     return gram
 

@@ -14,6 +14,7 @@ from tastenet.models.contract import Prediction, Problem
 from tastenet.models.rivals.additive import Matches, predict_by_matches
 from tastenet.models.rivals.background import Background
 from tastenet.settings import StrictSettings
+from tastenet.threads import slices
 
 TASKS = ("preference",)
 MAX_USERS = 30_000  # behind the similarities
@@ -39,8 +40,8 @@ def _matches(settings: Settings, seed: int, background: Background) -> Matches:
         :, films
     ]
     cosine = np.zeros((len(films) + 1, len(films) + 1), np.float32)  # the last place is every other film's
-    for start in range(0, residuals.shape[0], USERS_AT_ONCE):
-        block = residuals[start : start + USERS_AT_ONCE].toarray()
+    for users in slices(residuals.shape[0], USERS_AT_ONCE):
+        block = residuals[users].toarray()
         cosine[:-1, :-1] += block.T @ block
     lengths = np.sqrt(cosine.diagonal() + settings.shrinkage)
     cosine = (cosine / np.outer(lengths, lengths)).clip(0)

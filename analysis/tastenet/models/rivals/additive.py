@@ -11,6 +11,7 @@ from tastenet.models.regression import fit_logistic
 from tastenet.models.rivals.background import Background, training_rows
 from tastenet.models.traits.people import sigmoid
 from tastenet.store import Stored
+from tastenet.threads import slices
 
 REASON_COUNTS = (0, 1, 2, 3, 5, 8)
 PAIRS_AT_ONCE = 100_000
@@ -33,8 +34,7 @@ def from_reasons(
 ) -> tuple[np.ndarray, FewReasons]:
     """The chances, from a function that gives pairs' bases and their reasons in log odds."""
     chances, liked, used = np.empty(len(queries)), np.empty((len(queries), len(REASON_COUNTS)), bool), 0
-    for start in range(0, len(queries), PAIRS_AT_ONCE):
-        rows = slice(start, start + PAIRS_AT_ONCE)
+    for rows in slices(len(queries), PAIRS_AT_ONCE):
         base, terms = terms_of(queries[rows])
         largest = np.take_along_axis(terms, np.argsort(-np.abs(terms), axis=1), axis=1)
         sums = np.column_stack([base, largest]).cumsum(axis=1)

@@ -28,7 +28,8 @@ class Contrasts:
     def of(cls, relevance: np.ndarray, shares: np.ndarray) -> "Contrasts":
         """`relevance` is films × labels, and `shares` holds each film's share of the ratings."""
         has = (relevance > 0) & (shares > 0)[:, None]
-        rates, sets = np.pad(shares @ has, (FIRST_TRAIT, 0)), _partitions(has, shares)
+        rates = shares @ has
+        sets, rates = _partitions(has, rates), np.pad(rates, (FIRST_TRAIT, 0))
         members = np.zeros((len(rates), len(sets)))
         for column, labels in enumerate(sets):
             members[FIRST_TRAIT + labels, column] = 1
@@ -41,9 +42,9 @@ class Contrasts:
         return np.eye(len(moved)) - moved
 
 
-def _partitions(has: np.ndarray, shares: np.ndarray) -> list[np.ndarray]:
+def _partitions(has: np.ndarray, rates: np.ndarray) -> list[np.ndarray]:
     """From each label, gathers those that share no film with any gathered so far, the commonest first."""
-    rates, meet = shares @ has, has.T.astype(np.float32) @ has > 0
+    meet = has.T.astype(np.float32) @ has > 0
     free, sets = [label for label in np.argsort(-rates, kind="stable") if rates[label]], []
     while free:
         gathered = [free.pop(0)]

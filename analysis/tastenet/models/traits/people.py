@@ -1,4 +1,4 @@
-"""From a person's ratings to their tastes, and from tastes to chances. Every formula of a prediction.
+"""From a person's ratings to their tastes, and from tastes to chances.
 
 `posterior.py` gives a person's weights, and so their expected rating of any film. The log odds of a like
 are linear in how far that lies above the person's mean. For one person it needs NumPy alone.
@@ -83,7 +83,7 @@ def people_and_posterior(
 
 
 def _stated_moves(prior: Prior, stated: np.ndarray, belief: Posterior) -> np.ndarray:
-    """People × traits. A statement sets aside ratings that say the opposite, and moves its own taste.
+    """People × traits. A statement resets a contrary taste to zero, and then moves it.
 
     It moves those akin to it as far as the ratings leave them open. Spreading it over the whole map
     would move unrelated films.

@@ -88,8 +88,7 @@ class Traits:
     def __init__(self, results: Results) -> None:
         found = catalogue(results)
         self.label, self.traits, self.links = found.trial.label, found.traits, found.links
-        self.by_example = int(found.traits["by_example"].sum())
-        self.origin = origin_of_traits(self.by_example, found.inferred)
+        self.origin = origin_of_traits(int(found.traits["by_example"].sum()), found.inferred)
         self.per_film = Method(results).settings.per_film
         self.table = Table(
             "most-used-traits",
@@ -99,7 +98,8 @@ class Traits:
                 for row in found.traits.head(SHOWN).to_dict("records")
             ],
         )
-        self.has_map, self.extremes = not found.drawn_links.empty, extreme_links(found.drawn_links)
+        drawn = found.drawn_links
+        self.has_map, self.extremes = not drawn.empty, extreme_links(drawn)
 
 
 def origin_of_traits(by_example: int, inferred: float) -> str:
