@@ -21,3 +21,4 @@ format:
     font-paths: [fonts]
     citeproc: true
     include-in-header: style.typ
+    filters: [literal.lua]

@@ -15,7 +15,15 @@ from building import TINY, Project
 from tastenet.bundle import ROOT
 from tastenet.study.pipeline.loading import merged
 
-AWKWARD = ["<script>alert(1)</script>", "$5 # *a* @b $", "{{< x >}}", "=1+1", "`a` | \\b _c_ [d](e)"]
+AWKWARD = [
+    "<script>alert(1)</script>",
+    "$5 # *a* @b $",
+    "{{< x >}}",
+    "=1+1",
+    "`a` | \\b _c_ [d](e)",
+    "+ a--b c-?d e... -1",
+    "007. f",
+]
 OWN = {
     "study": "mine",
     "ratings": "my ratings.csv",
@@ -30,8 +38,8 @@ def built(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("build"), SETTINGS, editable=True)
     ratings, movies = synthetic.tables(n_users=90)
     ratings.loc[::200, "rating"] = -1
-    ratings["user_id"] = [f"{AWKWARD[number % 5]}{number}" for number in ratings["user_id"]]
-    movies["title"] = [f"{AWKWARD[number % 5]} {number}" for number in movies["movie_id"]]
+    ratings["user_id"] = [f"{AWKWARD[number % len(AWKWARD)]}{number}" for number in ratings["user_id"]]
+    movies["title"] = [f"{AWKWARD[number % len(AWKWARD)]} {number}" for number in movies["movie_id"]]
     for genre, awkward in zip(synthetic.GENRES, AWKWARD[:4] * 2, strict=True):
         movies["genres"] = movies["genres"].str.replace(genre, f"{awkward} {genre}")
     ratings.to_csv(project.folder / OWN["ratings"], index=False)
