@@ -4,10 +4,11 @@ from types import SimpleNamespace as Found
 
 import pandas as pd
 
+from tastenet.bundle import PACKAGE
 from tastenet.data.ratings import Scale
 from tastenet.evaluation.bootstrap import Estimate
 from tastenet.models.networks.network import TARGET
-from tastenet.study.names import Nouns
+from tastenet.study.names import ANALYSES, Nouns
 from tastenet.study.paper.markup import bullets
 from tastenet.study.paper.sections import (
     black_box,
@@ -104,6 +105,11 @@ def test_the_provenance_admits_an_unknown_commit_and_an_unofficial_archive():
     official = {"ml-1m": "1", "ml-10m": "2"}
     assert provenance.repacked({"ml-1m.zip": "1"}, official) == ""
     assert "of ml-1m are not the official" in provenance.repacked({"ml-1m.zip": "9"}, official)
+
+
+def test_every_analysis_has_words_for_when_it_is_left_out():
+    modules = (PACKAGE / "study/analyses").glob("*.py")
+    assert {file.stem for file in modules if "\ndef run(" in file.read_text()} == set(ANALYSES)
 
 
 def test_an_empty_list_takes_its_opening_with_it_and_items_stay_text():

@@ -163,6 +163,13 @@ def test_our_own_variant_is_set_aside_only_where_it_differs_and_the_rest_are_bea
     assert price.without_variant(found(TIE, TIE)) == price.without_variant([Found(rival="network")]) == ""
 
 
+def test_the_caption_names_only_the_intervals_that_its_table_has():
+    kept, agree = "Traits kept with another seed (%)", "People agree with the traits (%)"
+    assert explanations.resampling_films(["Gain from the traits (points)"]) == ""
+    assert explanations.resampling_films([kept]).startswith("Intervals of traits kept resample")
+    assert explanations.resampling_films([agree, kept]).startswith("Intervals of agreement and of traits")
+
+
 def test_seeds_are_mentioned_only_if_there_are_several():
     def found(sd):
         return [Found(place="A", black_box="b", accuracies=Found(seeds=5, between_seeds=lambda *_: sd))]
@@ -218,7 +225,7 @@ def test_an_edit_that_moves_films_the_wrong_way_is_reported():
     assert (
         people.on_missed_films(table()) == people.on_other_films(None) == people.on_judged_films(None) == ""
     )
-    assert people.on_missed_films(table(0.001)).endswith("10% of the films with enough ratings.")
+    assert people.on_missed_films(table(0.001)).endswith("10% of their films with enough ratings.")
     assert "the wrong way, by up to 2.2 points" in people.on_missed_films(table(0.022))
     assert "own mean" in people.on_other_films(WIN)
     assert people.on_other_films(LOSS) == "For other films it lowers the chance by 2.0 points."

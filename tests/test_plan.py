@@ -116,7 +116,7 @@ def test_steps_that_need_each_other_are_refused():
 def test_an_analysis_gets_its_optional_file_or_is_left_out():
     Path("judge.py").write_text("INPUTS = {'answers': 'survey/answers.tsv'}\n")
     overrides = {"analyses": {"judge": {"module": "judge.py"}}, "trials": {"sample": {"analyses": ["judge"]}}}
-    with pytest.raises(LeftOut, match=r"survey/answers\.tsv is not in data_dir"):
+    with pytest.raises(LeftOut, match=r"survey/answers\.tsv is not in the data folder \(data_dir\)"):
         run_analysis(Path(), Plan(overrides).trials["sample"].steps["analyses/judge"])
     (file := Path("data/raw/survey/answers.tsv")).parent.mkdir(parents=True)
     file.touch()

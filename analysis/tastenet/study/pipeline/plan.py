@@ -143,7 +143,7 @@ class Plan:
                 if name in used
             },
             "absent": {
-                dataset.label: "it is an optional input that is not in data_dir"
+                dataset.label: "it is an optional input that is not in the data folder (data_dir)"
                 for name, dataset in config.datasets.items()
                 if name in wanted and name not in self.sources
             },

@@ -115,7 +115,7 @@ class Steps:
         files = {name: self._config.data_dir / file for name, file in inputs.items()}
         for name, file in files.items():
             if not file.is_file():
-                return {"left_out": f"the optional file {inputs[name]} is not in data_dir"}
+                return {"left_out": f"the optional file {inputs[name]} is not in the data folder (data_dir)"}
         return {"inputs": files, "stamps": stamps(list(files.values()))}
 
     def _add_extra(self, file: Path) -> None:

@@ -93,10 +93,17 @@ class Tests:
         )
         measured = [row for row in table if set(row[1:]) != {NO_VALUE}]
         self.table = Table("tests", ["Test", *(trial.heading for trial in trials)], measured)
+        self.by_film = resampling_films([row[0] for row in measured])
         self.dashes = "A dash marks a test that was not run, or had nothing to measure." * any(
             NO_VALUE in row for row in measured
         )
         self.follows = f"The text follows {showcase(results).label}." * (len(trials) > 1)
+
+
+def resampling_films(tests: Sequence[str]) -> str:
+    openings = {"People agree": "of agreement", "Traits kept": "of traits kept"}
+    kinds = [kind for opening, kind in openings.items() if any(test.startswith(opening) for test in tests)]
+    return f"Intervals {listing(kinds)} resample films, and not users." * bool(kinds)
 
 
 def _agreed(agreement: Agreement | None) -> str:

@@ -108,7 +108,9 @@ def origin_of_traits(by_example: int, inferred: float) -> str:
             f"This data has too few labels, so groups of films with a common audience make up {by_example} "
             "of them, each named by its examples."
         )
-    return f"Of the traits that it gives to films, {percent(inferred, 0)} are inferred." if inferred else ""
+    return f"Of the traits that it gives to rated films, {percent(inferred, 0)} are inferred." * bool(
+        inferred
+    )
 
 
 def extreme_links(drawn: pd.DataFrame) -> str:

@@ -80,7 +80,7 @@ def on_missed_films(table: pd.DataFrame) -> str:
     return joined(
         "An edit acts through the trait, so it can miss a film that did not keep it. Over the "
         f"{counted(len(genres), 'genre')} that we tried, that is "
-        f"{percent(missed['films'].sum() / genres['films'].sum(), 0)} of the films with enough ratings.",
+        f"{percent(missed['films'].sum() / genres['films'].sum(), 0)} of their films with enough ratings.",
         f"For {wording.out_of(len(rising), len(genres))} genres, those films move the wrong way, by up to "
         f"{wording.in_points(rising['value'].max())} on average."
         if len(rising)

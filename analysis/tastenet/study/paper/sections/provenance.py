@@ -7,7 +7,7 @@ from importlib.metadata import distributions
 import pandas as pd
 
 from tastenet.bundle import ROOT
-from tastenet.study.names import name_of
+from tastenet.study.names import ANALYSES, name_of
 from tastenet.study.paper.markup import listing, quoted
 from tastenet.study.pipeline.loading import read_yaml
 from tastenet.study.results import Results, TrialResults
@@ -104,6 +104,7 @@ def _gaps(trial: TrialResults) -> dict[str, list[str]]:
             if group in TASKS and not trial.step(f"scores/{group}"):
                 tasks.setdefault(reason, []).append(f"the prediction of {TASKS[group]}")
             else:
-                steps.setdefault(reason, []).append(quoted(trial.study.nouns.reworded(name_of(name))))
+                titled = quoted(trial.study.nouns.reworded(name_of(name)))
+                steps.setdefault(reason, []).append(titled if group in TASKS else ANALYSES.get(name, titled))
     whole = SPLITS.get(trial.protocol["split"]) if not any(map(trial.scores, TASKS)) else None
     return {reason: [whole] if whole else what for reason, what in (steps | tasks).items()}
