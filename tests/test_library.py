@@ -114,7 +114,7 @@ def test_results_hold_the_callers_ids_and_unknown_ones_are_strangers(model, tabl
 def test_a_fitted_users_ratings_give_their_predictions_again(model, tables):
     own = tables[0].query("user == 8993")
     again = model.viewer(own[["item", "rating"]], complete=True).predict(own["item"])
-    assert again == pytest.approx(model.predict(own))
+    assert again == pytest.approx(model.predict(own), rel=1e-5)  # the fit inverts in single precision
 
 
 def test_less_of_a_trait_lowers_its_films_and_little_else(model):

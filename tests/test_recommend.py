@@ -117,8 +117,12 @@ def test_filters(desk, rank):
 
 def test_stated_tastes_work_with_ratings_and_without(desk):
     films = desk.listed("--more", "war", "--less", "sci fi")
-    assert share(films, "War") > share(desk.listed("--less", "sci fi"), "War")
-    assert share(films, "War") >= 0.7 > 0.2 >= share(films, "Sci-Fi")
+    assert share(films, "Sci-Fi") <= 0.2
+    unasked, asked = (
+        {film["movie_id"]: film["chance"] for film in desk.listed("--genre", "war", "--count", "60", *stated)}
+        for stated in (["--less", "sci fi"], ["--more", "war", "--less", "sci fi"])
+    )
+    assert asked and all(asked[film] > unasked[film] for film in unasked)
     assert any("War, which you asked for more of" in reason for reason in films[0]["reasons"])
     before, after = (
         {film["movie_id"]: film for film in desk.listed("list.txt", "--count", "60", *stated)}
@@ -128,6 +132,17 @@ def test_stated_tastes_work_with_ratings_and_without(desk):
     assert all(after[film]["chance"] < before[film]["chance"] for film in horror)
     assert "Did you mean Horror" in desk.run("recommend", "--more", "horor")[2]
     assert "--more" in desk.run("recommend")[2]
+
+
+def test_a_stated_taste_fills_most_of_the_list(desk):
+    """Over several fits, since the last places of one list turn on how the processor rounds."""
+    war, shares = desk.movies.set_index("movie_id")["genres"].str.contains("War"), []
+    for seed in range(1, 8):
+        model = tastenet.TasteNetwork(seed=seed).fit(desk.ratings, items=desk.movies)
+        lists = (model.viewer({}, more=more, less=["sci fi"]).recommend(10) for more in (["war"], []))
+        shares.append([war[films["item"]].mean() for films in lists])
+    asked, unasked = np.median(shares, axis=0)
+    assert asked >= 0.7 > unasked
 
 
 def test_the_self_check_finds_a_taste_and_does_not_invent_one(desk):
