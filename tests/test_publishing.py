@@ -37,13 +37,15 @@ def results(tmp_path, monkeypatch):
     return Results(folder)
 
 
-def test_what_is_published_verifies_until_a_score_changes(results):
+def test_what_is_published_verifies_until_a_score_changes(results, capsys):
     publish(results, {"example": r"*Heat* \1 \g<0>", "records": "| a |\n"})
     expected = TEXT.replace("old", r"*Heat* \1 \g<0>").replace("records -->\n", "records -->\n| a |\n")
     assert README.read_text() == expected
     assert (PUBLISHED / "frontier.svg").read_text() == "figures/frontier-all.svg"
     assert [file.name for file in (PUBLISHED / "tables").iterdir()] == ["one.csv"]
-    assert verify(results)
+    assert verify(results) and "Identical: 1." in capsys.readouterr().out
+    table(a_majority=0.5005).to_csv(results.folder / "metrics.csv", index=False)
+    assert verify(results) and "Identical: 0." in capsys.readouterr().out
     table(a_majority=0.51).to_csv(results.folder / "metrics.csv", index=False)
     assert not verify(results)
 
@@ -63,17 +65,20 @@ def test_verification_tells_agreement_from_difference_and_from_other_inputs():
     assert list(rows["outcome"]) == ["differs", "agrees", "missing", "new", "not comparable"]
 
 
-def test_a_samplers_smooth_scores_are_held_closer_than_its_counts():
-    published, fresh = table(a_boosting=0.5), table(a_boosting=0.503)
-    outcomes = [
-        compare(*(rows.assign(metric=m) for rows in (published, fresh)), {"a"}) for m in ("ece", "auc")
-    ]
-    assert [rows["outcome"].item() for rows in outcomes] == ["agrees", "differs"]
+@pytest.mark.parametrize(
+    ("metric", "near", "far"),
+    [("rmse", 0.1, 0.15), ("auc", 0.4, 0.6), ("ece", 0.8, 1), ("auc_seed_sd", 1.2, 1.4), ("novelty", 2, 3)],
+)
+def test_a_samplers_score_may_move_by_its_metrics_share_of_the_interval(metric, near, far):
+    published, *fresh = (
+        table(a_boosting=0.5 + 0.02 * share).assign(metric=metric) for share in (0, near, far)
+    )
+    assert [compare(published, rows, {"a"})["outcome"].item() for rows in fresh] == ["agrees", "differs"]
 
 
 def test_the_wider_tolerances_go_to_the_models_that_sample(results):
     steps = [step for trial in Plan({"study": "reference"}).trials.values() for step in trial.steps.values()]
-    samplers = {"tastenet.models.factors.fitting", "tastenet.models.traits.fitting"}
+    samplers = {"tastenet.models.factors.fitting", "tastenet.models.traits.fitting", "interpret.glassbox"}
     sampling = {
         step.name for step in steps if step.task and samplers & set(imported_names(source_of(step.module)))
     }

@@ -9,7 +9,6 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from tastenet.errors import InputError
@@ -57,10 +56,9 @@ def with_blocks(text: str, blocks: Mapping[str, str]) -> str:
 def allowed_difference(published: pd.DataFrame) -> pd.Series:
     """How far another processor may move each score. config/tolerances.yaml gives the reasons."""
     tolerances = read_yaml("config/tolerances.yaml")
-    sampled = published["model"].isin(tolerances["sampling_models"])
-    smooth = published["metric"].isin(tolerances["smooth_metrics"])
-    shares = [tolerances["sampled_and_smooth"], tolerances["sampled"]]
-    share = np.select([sampled & smooth, sampled], shares, tolerances["others"])
+    metric = published["metric"].mask(published["metric"].str.endswith("_seed_sd"), "seed_sd")
+    if_sampled = metric.map(tolerances["sampled_by_metric"]).fillna(tolerances["sampled"])
+    share = if_sampled.where(published["model"].isin(tolerances["sampling_models"]), tolerances["others"])
     return ((published["high"] - published["low"]) * share).fillna(0).clip(lower=tolerances["at_least"])
 
 
@@ -85,6 +83,10 @@ def verify(results: Results) -> bool:
         print(listed.to_string(index=False))
     counts = rows["outcome"].value_counts()
     print(", ".join(f"{count} {outcome}" for outcome, count in counts.items()))
+    identical = (rows["outcome"] == "agrees") & (rows["value"] == rows["value_published"])
+    print(
+        f"Identical: {identical.sum()}. Unchanged code on the same kind of processor leaves every score so."
+    )
     if "not comparable" in counts:
         print("A row is not comparable when its data set was built from other inputs, by checksum.")
     return "agrees" in counts and not {"differs", "missing"} & set(counts.index)
