@@ -1,5 +1,5 @@
 # How far `make verify` lets a score be from the published one, as a share of that score's interval.
-# Each share is at least twice the largest move that docs/configuration.md reports for other processors.
+# Each share is at least 1.5 times the largest move that docs/configuration.md reports for other processors.
 
 # Another processor rounds differently, which sends a sampler down another path, as another seed would.
 # These models sample, or are built on one that does. Explainable boosting is greedy, and strays likewise.
